@@ -1,0 +1,6 @@
+# tassel::runtime, what a game links.
+tassel_layer(runtime)
+add_library(tassel_runtime STATIC $<TARGET_OBJECTS:tassel_runtime_objects>)
+add_library(tassel::runtime ALIAS tassel_runtime)
+tassel_configure(tassel_runtime)
+target_link_libraries(tassel_runtime PUBLIC ${TASSEL_LIBM})
