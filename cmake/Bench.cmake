@@ -1,0 +1,17 @@
+# The plain reference and the benchmark's harness. Both are compiled exactly as the runtime is.
+file(GLOB reference_sources CONFIGURE_DEPENDS bench/reference/*.c)
+add_library(tassel_reference STATIC ${reference_sources})
+tassel_configure(tassel_reference)
+target_include_directories(tassel_reference PUBLIC bench/reference)
+target_link_libraries(tassel_reference PUBLIC tassel)
+if(reference_sources MATCHES "verlet\\.c")
+  target_compile_definitions(tassel_reference PRIVATE TASSEL_REFERENCE_VERLET)
+endif()
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+if(bench_sources)
+  add_library(tassel_bench STATIC ${bench_sources})
+  tassel_configure(tassel_bench)
+  target_include_directories(tassel_bench PUBLIC bench scenes)
+  target_link_libraries(tassel_bench PUBLIC tassel_reference tassel_scenes)
+endif()
