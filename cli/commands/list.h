@@ -1,0 +1,27 @@
+/* Every command, in the order of --help. COMMAND(x) is `const cli_command tassel_cli_x_command` in x.c.
+ * Each row stands apart so that two changes to the list merge. */
+
+/* simulate */
+
+/* bake */
+
+/* render */
+
+/* inspect */
+
+/* check */
+
+/* set */
+
+/* convert */
+
+/* hash */
+
+/* studio */
+
+/* sample */
+
+/* bench */
+
+COMMAND(completions)
+COMMAND(manual)
