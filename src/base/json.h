@@ -2,6 +2,7 @@
 #ifndef TASSEL_JSON_H
 #define TASSEL_JSON_H
 
+#include "encoding.h"
 #include "errors.h"
 
 enum { TASSEL_JSON_MAX_DEPTH = 256, TASSEL_MAX_FILE_SIZE = 1 << 30 };
@@ -35,8 +36,6 @@ typedef enum tassel_json_mode {
     /* Also UTF-16, comments, trailing commas, and numbers such as .5 and +1. A duplicate key is an error. */
     TASSEL_JSON_LENIENT
 } tassel_json_mode;
-
-typedef enum tassel_encoding { TASSEL_UTF8, TASSEL_UTF8_BOM, TASSEL_UTF16_LE, TASSEL_UTF16_BE } tassel_encoding;
 
 typedef struct tassel_json_document {
     const tassel_json *root;
@@ -94,5 +93,9 @@ tassel_status tassel_json_fail(const tassel_json_document *document, const tasse
                                const char *format, ...) TASSEL_PRINTF(4, 5);
 void tassel_json_warn(const tassel_json_document *document, const tassel_json *value, tassel_warnings *warnings,
                       tassel_arena *arena, const char *format, ...) TASSEL_PRINTF(5, 6);
+tassel_status tassel_json_vfail(const tassel_json_document *document, const tassel_json *value, tassel_error *error,
+                                const char *format, va_list arguments) TASSEL_PRINTF(4, 0);
+void tassel_json_vwarn(const tassel_json_document *document, const tassel_json *value, tassel_warnings *warnings,
+                       tassel_arena *arena, const char *format, va_list arguments) TASSEL_PRINTF(5, 0);
 
 #endif

@@ -23,6 +23,7 @@ size_t tassel_utf8_encode(char text[4], uint32_t code);
 /* Appends text with control characters, direction overrides and stray bytes spelled out (\x1b, \u202e), so that it
  * cannot drive a terminal or fake a line. */
 void tassel_buffer_safe(tassel_buffer *out, const char *text);
+void tassel_buffer_safe_part(tassel_buffer *out, const char *text, size_t length);
 /* As tassel_buffer_vprintf, with every %s and %c made safe. */
 void tassel_buffer_vprintf_safe(tassel_buffer *out, const char *format, va_list arguments) TASSEL_PRINTF(2, 0);
 
