@@ -1,0 +1,110 @@
+/* A rig as the solvers want it: groups cut into strands, and the few bones whose frames they need. */
+#ifndef TASSEL_RIG_H
+#define TASSEL_RIG_H
+
+#include "maths.h"
+
+/* No bone, joint or output: TASSEL_MAX_BONES leaves this index free. */
+enum { NONE16 = 0xFFFF };
+
+enum bone_flag {
+    BONE_TURNS = 1,  /* its animated rotation is kept in a lane */
+    BONE_SHAPES = 2, /* its animated translation and scale are */
+};
+
+typedef struct bone_role {
+    uint16_t output; /* its place among the rig's output bones, or NONE16 */
+    uint16_t flags;
+} bone_role;
+
+typedef struct rig_joint {
+    uint16_t bone;
+    uint16_t parent; /* a joint of the same strand, always an earlier one; NONE16 is the anchor */
+    union {
+        int32_t tail; /* spring, whip: the bone it points at, or TASSEL_NO_BONE */
+        float weight; /* verlet: where its curves are read */
+    };
+} rig_joint;
+
+/* What one SIMD lane runs: an unbranched chain, or one child of a verlet root with all below it. */
+typedef struct rig_strand {
+    int32_t group;
+    int32_t first_joint;
+    int32_t anchor;    /* slot: the first joint's parent (verlet: the root, as animated) */
+    int32_t reference; /* slot: the center or bearer; 0 without one */
+    uint16_t joint_count;
+    uint16_t level; /* 0 reads only animated bones; otherwise one more than what it depends on */
+    bool feeds;     /* something reads its simulated bones */
+    bool extended;  /* it needs its model's longer extra rows */
+    bool aims_root; /* verlet: it also writes the rotation of the group's first bone */
+} rig_strand;
+
+typedef struct whip_setup {
+    tassel_whip_params params;
+    quat placement;
+    tassel_direction direction;
+    int32_t anchor_index, chain_index;
+} whip_setup;
+
+typedef struct rig_group {
+    const char *name;
+    const char *shared_settings;
+    void *params; /* spring: one tassel_spring_params, or one a joint; whip_setup; tassel_verlet_params */
+    const int32_t *bones;
+    const uint16_t *colliders; /* those it lists, which come before the rig's layered ones */
+    int32_t first_strand, strand_count;
+    int32_t bone_count;
+    int32_t collider_count;
+    uint32_t collision_layers;
+    float weight, leaf_tail, min_bone_length;
+    uint8_t solver;
+    bool has_joint_params, has_center, planar;
+} rig_group;
+
+/* A bone whose frame is worked out each frame. Slot 0 is the instance's root; parents come first. */
+typedef struct rig_slot {
+    int32_t parent;
+    uint16_t bone;
+    uint16_t output; /* as in bone_role */
+    uint16_t level;  /* 0 unless a simulated bone is at or above it */
+    bool unaimed;    /* a verlet root before its own aim */
+} rig_slot;
+
+struct tassel_rig {
+    int32_t bone_count, slot_count, input_count, collider_count;
+    const bone_role *roles;
+    const int32_t *input_bones;
+    const rig_slot *slots;
+    tassel_settings settings;
+
+    int32_t group_count, strand_count, joint_count, output_count, layer_count;
+    int32_t level_count; /* above 1 if any strand depends on another */
+    bool moves_bones;    /* some output has a simulated translation */
+    vec3 front;
+    const rig_group *groups;
+    const rig_strand *strands;
+    const rig_joint *joints;
+    const int32_t *output_bones;
+    const tassel_collider_def *colliders; /* `bone` holds a slot */
+    const uint16_t *parents;
+    const uint16_t *order; /* bones, parents first */
+    const tassel_transform *rest;
+    const uint32_t *name_offsets; /* into `text` */
+    const uint32_t *layer_offsets;
+    const char *text;
+    tassel_allocator allocator;
+};
+
+static inline int32_t rig_parent(const tassel_rig *rig, int32_t bone) {
+    return rig->parents[bone] == NONE16 ? TASSEL_NO_BONE : rig->parents[bone];
+}
+
+static inline const char *rig_bone_name(const tassel_rig *rig, int32_t bone) {
+    return rig->text + rig->name_offsets[bone];
+}
+
+static inline bool strand_linked(const rig_strand *strand) {
+    return strand->level > 0 || strand->feeds;
+}
+
+#endif

@@ -1,0 +1,257 @@
+/* Everything that differs between instruction sets. The including file picks one with a SIMD_ macro.
+ * `vf` is WIDTH floats and takes + - * /, also with a plain float; `vmask` takes & | ~. */
+#ifndef TASSEL_SIMD_H
+#define TASSEL_SIMD_H
+
+#include "../lanes.h"
+
+#include <string.h>
+
+#ifdef __GNUC__
+#define INLINE static inline __attribute__((always_inline, unused))
+#define RARE static __attribute__((noinline, unused))
+#define UNLIKELY(x) __builtin_expect(!!(x), 0)
+#else
+#define INLINE static inline
+#define RARE static
+#define UNLIKELY(x) (x)
+#endif
+
+#if defined(SIMD_AVX512)
+#define WIDTH 16
+#define X86(name) _mm512_##name
+#elif defined(SIMD_AVX2)
+#define WIDTH 8
+#define X86(name) _mm256_##name
+#elif defined(SIMD_SSE2)
+#define WIDTH 4
+#define X86(name) _mm_##name
+#elif defined(SIMD_NEON) || defined(SIMD_WASM)
+#define WIDTH 4
+#else
+#define WIDTH 1
+#endif
+
+#define ALL_LANES ((lane_set)((1u << WIDTH) - 1))
+
+#if WIDTH == 1
+
+typedef float vf;
+typedef int32_t vmask;
+INLINE vf v_splat(float x) {
+    return x;
+}
+INLINE vf v_sqrt(vf x) {
+    return sqrtf(x);
+}
+INLINE vf v_abs(vf x) {
+    return fabsf(x);
+}
+INLINE vmask v_lt(vf a, vf b) {
+    return -(a < b);
+}
+INLINE vmask v_le(vf a, vf b) {
+    return -(a <= b);
+}
+INLINE vmask v_eq(vf a, vf b) {
+    return -(a == b);
+}
+INLINE vf v_select(vmask m, vf yes, vf no) {
+    return m ? yes : no;
+}
+INLINE vf v_negate_if_negative(vf x, vf sign) {
+    return signbit(sign) ? -x : x;
+}
+INLINE lane_set mask_lanes(vmask m) {
+    return (lane_set)m & 1;
+}
+INLINE vmask lanes_mask(lane_set lanes) {
+    return -(vmask)(lanes & 1);
+}
+
+#else
+
+typedef float vf __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef int32_t vi __attribute__((vector_size(4 * WIDTH), may_alias));
+/* Subtracting zero keeps the sign of -0, which adding it would not. */
+INLINE vf v_splat(float x) {
+    return x - (vf){0};
+}
+INLINE vf v_abs(vf x) {
+    return (vf)((vi)x & INT32_MAX);
+}
+INLINE vf v_negate_if_negative(vf x, vf sign) {
+    return (vf)((vi)x ^ ((vi)sign & INT32_MIN));
+}
+
+#if WIDTH == 16
+typedef __mmask16 vmask;
+INLINE vmask v_lt(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+INLINE vmask v_le(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+INLINE vmask v_eq(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+INLINE vf v_select(vmask m, vf yes, vf no) {
+    return _mm512_mask_blend_ps(m, no, yes);
+}
+INLINE lane_set mask_lanes(vmask m) {
+    return m;
+}
+INLINE vmask lanes_mask(lane_set lanes) {
+    return (vmask)lanes;
+}
+#else
+typedef vi vmask;
+#if WIDTH == 8
+#define LANE_BITS ((vi){1, 2, 4, 8, 16, 32, 64, 128})
+INLINE vf v_select(vmask m, vf yes, vf no) {
+    return _mm256_blendv_ps(no, yes, (vf)m);
+}
+#else
+#define LANE_BITS ((vi){1, 2, 4, 8})
+INLINE vf v_select(vmask m, vf yes, vf no) {
+    return (vf)((m & (vi)yes) | (~m & (vi)no));
+}
+#endif
+INLINE vmask v_lt(vf a, vf b) {
+    return a < b;
+}
+INLINE vmask v_le(vf a, vf b) {
+    return a <= b;
+}
+INLINE vmask v_eq(vf a, vf b) {
+    return a == b;
+}
+INLINE vmask lanes_mask(lane_set lanes) {
+    return (LANE_BITS & (int32_t)lanes) == LANE_BITS;
+}
+#if defined(X86)
+INLINE lane_set mask_lanes(vmask m) {
+    return (lane_set)X86(movemask_ps)((vf)m);
+}
+#elif defined(SIMD_NEON)
+INLINE lane_set mask_lanes(vmask m) {
+    return (lane_set)vaddvq_s32((int32x4_t)(m & LANE_BITS));
+}
+#else
+INLINE lane_set mask_lanes(vmask m) {
+    return (lane_set)wasm_i32x4_bitmask((v128_t)m);
+}
+#endif
+#endif
+
+/* Transposes each 4 x 4 block of floats across the four vectors. */
+#if defined(X86)
+INLINE vf v_sqrt(vf x) {
+    return X86(sqrt_ps)(x);
+}
+INLINE void v_transpose(vf v[4]) {
+    vf a = X86(unpacklo_ps)(v[0], v[1]), b = X86(unpacklo_ps)(v[2], v[3]);
+    vf c = X86(unpackhi_ps)(v[0], v[1]), d = X86(unpackhi_ps)(v[2], v[3]);
+    v[0] = X86(shuffle_ps)(a, b, 0x44);
+    v[1] = X86(shuffle_ps)(a, b, 0xEE);
+    v[2] = X86(shuffle_ps)(c, d, 0x44);
+    v[3] = X86(shuffle_ps)(c, d, 0xEE);
+}
+#else
+#if defined(SIMD_NEON)
+INLINE vf v_sqrt(vf x) {
+    return (vf)vsqrtq_f32((float32x4_t)x);
+}
+#else
+INLINE vf v_sqrt(vf x) {
+    return (vf)wasm_f32x4_sqrt((v128_t)x);
+}
+#endif
+INLINE void v_transpose(vf v[4]) {
+    vf a = {v[0][0], v[1][0], v[0][1], v[1][1]}, b = {v[2][0], v[3][0], v[2][1], v[3][1]};
+    vf c = {v[0][2], v[1][2], v[0][3], v[1][3]}, d = {v[2][2], v[3][2], v[2][3], v[3][3]};
+    v[0] = (vf){a[0], a[1], b[0], b[1]};
+    v[1] = (vf){a[2], a[3], b[2], b[3]};
+    v[2] = (vf){c[0], c[1], d[0], d[1]};
+    v[3] = (vf){c[2], c[3], d[2], d[3]};
+}
+#endif
+
+#endif
+
+/* Both give `b` if either is NaN, as x86's own instructions do. */
+#ifdef X86
+INLINE vf v_min(vf a, vf b) {
+    return X86(min_ps)(a, b);
+}
+INLINE vf v_max(vf a, vf b) {
+    return X86(max_ps)(a, b);
+}
+#else
+INLINE vf v_min(vf a, vf b) {
+    return v_select(v_lt(a, b), a, b);
+}
+INLINE vf v_max(vf a, vf b) {
+    return v_select(v_lt(b, a), a, b);
+}
+#endif
+
+/* Lane i of the array at `pointers`, which may be of any pointer type. */
+INLINE const float *lane_source(const void *pointers, int i, size_t offset) {
+    const char *source;
+    memcpy(&source, (const char *)pointers + (size_t)i * sizeof source, sizeof source);
+    return (const float *)(const void *)(source + offset);
+}
+
+#if WIDTH > 1
+/* Four floats each from lanes i, i + 4, i + 8 and so on. */
+INLINE vf v_load_quads(const void *pointers, int i, size_t offset) {
+#if WIDTH == 16
+    vf v = _mm512_castps128_ps512(_mm_loadu_ps(lane_source(pointers, i, offset)));
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(lane_source(pointers, i + 4, offset)), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(lane_source(pointers, i + 8, offset)), 2);
+    return _mm512_insertf32x4(v, _mm_loadu_ps(lane_source(pointers, i + 12, offset)), 3);
+#elif WIDTH == 8
+    return _mm256_loadu2_m128(lane_source(pointers, i + 4, offset), lane_source(pointers, i, offset));
+#else
+    vf v;
+    memcpy(&v, lane_source(pointers, i, offset), sizeof v);
+    return v;
+#endif
+}
+#endif
+
+/* The four floats at `offset` bytes past each lane's pointer, as four vectors. */
+INLINE void v_gather4(const void *pointers, size_t offset, vf out[4]) {
+#if WIDTH == 1
+    memcpy(out, lane_source(pointers, 0, offset), 4 * sizeof(float));
+#else
+    out[0] = v_load_quads(pointers, 0, offset);
+    out[1] = v_load_quads(pointers, 1, offset);
+    out[2] = v_load_quads(pointers, 2, offset);
+    out[3] = v_load_quads(pointers, 3, offset);
+    v_transpose(out);
+#endif
+}
+
+/* Rearranges four vectors in place so that v_quad_of finds each lane's four floats together. */
+INLINE void v_to_quads(vf v[4]) {
+#if WIDTH > 1
+    v_transpose(v);
+#else
+    (void)v;
+#endif
+}
+
+INLINE const float *v_quad_of(const vf v[4], lane_set i) {
+    return (const float *)v + (i & 3) * WIDTH + (i & ~3u);
+}
+
+INLINE float v_lane(const vf *v, lane_set i) {
+    return ((const float *)v)[i];
+}
+INLINE void v_set_lane(vf *v, lane_set i, float x) {
+    ((float *)v)[i] = x;
+}
+
+#endif
