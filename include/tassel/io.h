@@ -7,6 +7,7 @@
 #ifndef TASSEL_IO_H
 #define TASSEL_IO_H
 
+#include "physics.h"
 #include "tassel.h"
 
 #ifdef __cplusplus

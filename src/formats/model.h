@@ -19,9 +19,10 @@ typedef struct tassel_node {
     const char *name;
     int32_t parent; /* or -1 */
     tassel_transform rest;
-    int32_t mesh, skin; /* or -1 */
-    bool hidden;        /* outside the file's scene: not drawn */
-    bool edited;        /* `rest`, `mesh` or `skin` changed; a new `parent` needs no flag */
+    int32_t mesh, skin;      /* or -1 */
+    bool hidden;             /* outside the file's scene: not drawn */
+    bool edited;             /* `rest`, `mesh` or `skin` changed; a new `parent` needs no flag */
+    tassel_vec3 clip_offset; /* added to its translations in a clip that is borrowed by name */
 
     /* Set by tassel_model_finish; -1 for none. Children are in the order of the file's lists. */
     int32_t first_child, next_sibling;
@@ -110,10 +111,12 @@ typedef struct tassel_channel {
     int32_t node;
     tassel_path path;
     tassel_interpolation interpolation;
-    int32_t width;       /* floats in one value: 3, 4, or the number of morph targets */
-    int32_t key_count;   /* at least 1 */
-    const float *times;  /* seconds, never falling; channels may share them, and are then written so */
-    const float *values; /* for each key one value; if cubic: in-tangent, value, out-tangent */
+    int32_t width;        /* floats in one value: 3, 4, or the number of morph targets */
+    int32_t key_count;    /* at least 1 */
+    const float *times;   /* seconds, never falling; channels may share them, and are then written so */
+    const float *values;  /* for each key one value; if cubic: in-tangent, value, out-tangent */
+    int32_t source_index; /* its place among the channels of a loaded glTF's animation */
+    bool edited;          /* of a loaded glTF: `values` changed */
 } tassel_channel;
 
 /* Writes `width` floats. A rotation comes out normalised. */
