@@ -63,6 +63,8 @@ static bool create_group(tassel_reference *body, const tassel_group_def *def, re
     const tassel_rig_def *rig = &body->def;
     size_t bones = (size_t)rig->bone_count;
     group->def = def;
+    if ((size_t)def->solver >= sizeof models / sizeof models[0])
+        return false;
     group->model = models[def->solver];
     group->bones = calloc(bones, sizeof(int32_t));
     group->parents = calloc(bones, sizeof(int32_t));
