@@ -4,6 +4,7 @@
 #define TASSEL_CLI_SCENE_H
 
 #include "command.h"
+#include "load.h"
 #include "pool.h"
 
 #include <tassel/tools.h>
@@ -12,29 +13,20 @@
 extern const cli_option_group tassel_cli_physics_options; /* --physics, --stage */
 extern const cli_option_group tassel_cli_motion_options;  /* the rest */
 
-/* `path` may end in "#name". `stage` may be NULL. NULL on failure, which is printed only if `error` is NULL;
- * so are the model's warnings. */
-tassel_model *tassel_cli_load_model(const char *path, const char *stage, tassel_error *error);
-
-/* From the file at `path`, or with NULL from the model itself. It may hold no group. NULL on failure; `error`
- * as above. */
-struct tassel_physics *tassel_cli_load_physics(tassel_model *model, const char *path, tassel_error *error);
-
 /* Plays on `model` what --clip names, as a scene does; for a second model beside the scene's. `physics` may be NULL. */
-bool tassel_cli_choose_clip(const cli_args *args, tassel_model *model, const struct tassel_physics *physics,
-                            int32_t *clip);
+bool tassel_cli_choose_clip(const cli_args *args, tassel_model *model, const tassel_physics *physics, int32_t *clip);
 
 typedef struct cli_scene {
     tassel_model *model;
-    struct tassel_physics *physics; /* with --set and --as applied */
-    tassel_play_options play;       /* with the thread pool and a progress line; it points back to the scene */
-    const char *activity;           /* that line's label; default "playing" */
+    tassel_physics *physics;  /* with --set and --as applied; NULL if the model has none */
+    tassel_play_options play; /* with the thread pool and a progress line; it points back to the scene */
+    const char *activity;     /* that line's label; default "playing" */
     cli_pool *pool;
     double *frame_times;
 } cli_scene;
 
-/* Loads the first operand with whichever options of the two groups the command has. With `needs_physics`, a
- * model with no group is an error that shows how to add one. Release the scene either way. */
+/* Loads the first operand with whichever options of the two groups the command has. A model with no physics
+ * gets a message on how to add some: an error with `needs_physics`, else a warning. Release the scene either way. */
 bool tassel_cli_load_scene(const cli_args *args, bool needs_physics, cli_scene *scene);
 void tassel_cli_release_scene(cli_scene *scene);
 

@@ -7,12 +7,11 @@
 #define TASSEL_TOOLS_H
 
 #include "io.h"
+#include "physics.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-struct tassel_physics;
 
 /* ---- What to play ----------------------------------------------------------------------------- */
 
@@ -88,7 +87,7 @@ TASSEL_API int32_t tassel_player_bearer(const tassel_player *player, int32_t bon
 
 /* The rig for the player's model, with those bearers and the options' `warm`. `physics` may be NULL for a
  * rig with no groups. NULL on failure. */
-TASSEL_API tassel_rig *tassel_player_create_rig(const tassel_player *player, const struct tassel_physics *physics,
+TASSEL_API tassel_rig *tassel_player_create_rig(const tassel_player *player, const tassel_physics *physics,
                                                 tassel_error *error);
 
 /* ---- Runs ------------------------------------------------------------------------------------- */
@@ -107,7 +106,7 @@ typedef struct tassel_frame {
 
 /* The model must outlive it. `physics` and `options` may be NULL. More than TASSEL_MAX_FRAMES is refused.
  * NULL on failure. Destroying NULL does nothing. */
-TASSEL_API tassel_run *tassel_run_create(const tassel_model *model, const struct tassel_physics *physics,
+TASSEL_API tassel_run *tassel_run_create(const tassel_model *model, const tassel_physics *physics,
                                          const tassel_play_options *options, tassel_error *error);
 TASSEL_API void tassel_run_destroy(tassel_run *run);
 
@@ -152,7 +151,7 @@ typedef struct tassel_bake_result {
  * The input is sampled at each step's own time, so there is no lag, and `fps` only spaces the keys.
  * With `options->loop`, it plays until the motion repeats and closes what is left of the seam, in pose and in
  * speed. `options` and `result` may be NULL. */
-TASSEL_API tassel_status tassel_bake(tassel_model *model, const struct tassel_physics *physics,
+TASSEL_API tassel_status tassel_bake(tassel_model *model, const tassel_physics *physics,
                                      const tassel_play_options *options, const char *name, tassel_bake_result *result,
                                      tassel_error *error);
 

@@ -16,13 +16,23 @@ tassel_play_options tassel_default_play_options(void) {
                                  .interpolate = true};
 }
 
+tassel_status tassel_take_play_options(tassel_play_options *taken, const tassel_play_options *given,
+                                       tassel_error *error) {
+    if (given && given->size != sizeof *given)
+        return tassel_fail(error, TASSEL_ERROR_INVALID, "start the options from tassel_default_play_options");
+    *taken = given ? *given : tassel_default_play_options();
+    return TASSEL_OK;
+}
+
 static bool is_usable_scale(float scale) {
     return fabsf(scale) >= 1e-6F && fabsf(scale) <= 1e6F;
 }
 
 static tassel_status check_options(const tassel_model *model, const tassel_play_options *options, tassel_error *error) {
     const char *problem = NULL;
-    if (!tassel_motion_name(options->motion))
+    if (!model)
+        problem = "the model is NULL";
+    else if (!tassel_motion_name(options->motion))
         problem = "there is no such motion";
     else if (options->clip < TASSEL_NO_CLIP || options->clip >= model->clip_count)
         problem = "the model has no clip with that index";
@@ -134,13 +144,8 @@ static bool find_travellers(tassel_player *player) {
 tassel_player *tassel_player_create(const tassel_model *model, const tassel_play_options *options,
                                     tassel_error *error) {
     tassel_play_options chosen = tassel_default_play_options();
-    if (!model || (options && options->size != sizeof chosen)) {
-        tassel_fail(error, TASSEL_ERROR_INVALID, "give a model, and options from tassel_default_play_options");
-        return NULL;
-    }
-    if (options)
-        chosen = *options;
-    if (check_options(model, &chosen, error) != TASSEL_OK)
+    if (tassel_take_play_options(&chosen, options, error) != TASSEL_OK ||
+        check_options(model, &chosen, error) != TASSEL_OK)
         return NULL;
     tassel_arena arena = tassel_arena_make(&chosen.allocator);
     tassel_player *player = TASSEL_NEW(&arena, tassel_player, 1);

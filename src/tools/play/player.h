@@ -22,6 +22,10 @@ struct tassel_player {
     int32_t traveller_count;
 };
 
+/* `given` may be NULL for the defaults. */
+tassel_status tassel_take_play_options(tassel_play_options *taken, const tassel_play_options *given,
+                                       tassel_error *error);
+
 /* The time within the clip, and how many plays of it went before. A play includes its end. */
 double tassel_player_clip_time(const tassel_player *player, double time, double *plays);
 
