@@ -91,6 +91,17 @@ int32_t tassel_model_add_clip(tassel_model *model, const tassel_clip *clip) {
     return copy.name ? append(model, (void *)&model->clips, &model->clip_count, &copy, sizeof copy) : -1;
 }
 
+int32_t tassel_model_put_clip(tassel_model *model, const tassel_clip *clip) {
+    int32_t added = tassel_model_add_clip(model, clip);
+    for (int32_t i = 0; i < added; i++)
+        if (strcmp(model->clips[i].name, model->clips[added].name) == 0) {
+            model->clips[i] = model->clips[added];
+            model->clip_count--;
+            return i;
+        }
+    return added;
+}
+
 int32_t tassel_model_add_skin(tassel_model *model, const tassel_skin *skin) {
     tassel_skin copy = *skin;
     return append(model, (void *)&model->skins, &model->skin_count, &copy, sizeof copy);

@@ -47,7 +47,7 @@ typedef struct tassel_primitive {
     const char *compressed; /* NULL, or the extension that hides its data: it then has no vertices */
     /* Primitives may share arrays: to edit one, point it at a new array and set a flag. */
     bool weights_edited; /* only `joints`, `weights` and `influences` changed */
-    bool edited;         /* the vertices changed: attributes not listed here, and morph targets, are dropped */
+    bool edited;         /* the vertices changed: attributes not listed here are dropped */
 } tassel_primitive;
 
 typedef struct tassel_mesh {
@@ -129,6 +129,7 @@ typedef struct tassel_clip {
     float duration;         /* its last key's time */
     const char *compressed; /* as a primitive's: it then has no channels */
     bool borrowed;          /* from another file, so not saved */
+    bool is_loaded; /* a glTF's own animation, which is saved as it was read; any other clip in its place is saved whole */
 } tassel_clip;
 
 typedef struct tassel_humanoid_bone {
@@ -188,6 +189,8 @@ int32_t tassel_model_add_material(tassel_model *model, const tassel_material *ma
 int32_t tassel_model_add_image(tassel_model *model, const tassel_image *image);
 /* A duration of 0 becomes the last key's time. */
 int32_t tassel_model_add_clip(tassel_model *model, const tassel_clip *clip);
+/* The same, but in place of the first clip with its name, if there is one. */
+int32_t tassel_model_put_clip(tassel_model *model, const tassel_clip *clip);
 /* With NULL `inverse_binds`, tassel_model_finish binds the skin in the rest pose. */
 int32_t tassel_model_add_skin(tassel_model *model, const tassel_skin *skin);
 

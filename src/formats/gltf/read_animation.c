@@ -74,7 +74,7 @@ static void read_animation(gltf_reader *reader, const tassel_json *json) {
     const tassel_json *listed = tassel_gltf_objects(reader, json, "channels");
     const tassel_json *samplers = tassel_gltf_objects(reader, json, "samplers");
     tassel_channel *channels = TASSEL_NEW(&reader->model->arena, tassel_channel, tassel_json_length(listed));
-    tassel_clip clip = {.name = tassel_gltf_string(reader, json, "name"), .channels = channels};
+    tassel_clip clip = {.name = tassel_gltf_string(reader, json, "name"), .channels = channels, .is_loaded = true};
     float stated_duration = 0;
     for (int32_t i = 0; tassel_gltf_ok(reader) && i < tassel_json_length(listed); i++) {
         const tassel_json *item = tassel_json_at(listed, i);

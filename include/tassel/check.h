@@ -1,0 +1,121 @@
+/* Part of tools.h: what is wrong with a model and its physics, and what they hold. */
+#ifndef TASSEL_CHECK_H
+#define TASSEL_CHECK_H
+
+#include "io.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct tassel_play_options;
+
+/* Text is for a terminal: names in it cannot drive one. */
+typedef enum tassel_text_format { TASSEL_FORMAT_TEXT, TASSEL_FORMAT_JSON } tassel_text_format;
+
+/* ---- Rules ------------------------------------------------------------------------------------ */
+
+/* Whose rules apply. */
+typedef enum tassel_profile {
+    TASSEL_PROFILE_AUTO, /* from the physics file if there is one, else from the model */
+    TASSEL_PROFILE_DCL,
+    TASSEL_PROFILE_VRM,
+    TASSEL_PROFILE_TOWNSTEAD,
+    TASSEL_PROFILE_RIG
+} tassel_profile;
+
+/* "auto", "dcl", "vrm", "townstead" or "rig"; NULL past the last. */
+TASSEL_API const char *tassel_profile_name(tassel_profile profile);
+
+typedef enum tassel_severity { TASSEL_SEVERITY_WARNING, TASSEL_SEVERITY_ERROR } tassel_severity;
+
+typedef struct tassel_rule {
+    const char *id;    /* such as "too-many-bones" */
+    uint32_t profiles; /* bit 1 << profile for each that has it */
+    uint32_t errors;   /* likewise, those in which it is an error rather than a warning */
+    const char *summary;
+} tassel_rule;
+
+/* NULL past the last. */
+TASSEL_API const tassel_rule *tassel_rule_at(int32_t index);
+
+/* ---- Checking --------------------------------------------------------------------------------- */
+
+typedef struct tassel_check_options {
+    uint32_t size;
+    tassel_profile profile;
+    /* The bytes of a rig file, Decentraland metadata or a Townstead definition. Default NULL: the model's own. */
+    const void *physics;
+    size_t physics_size;
+    const char *physics_name; /* for messages; may be NULL */
+} tassel_check_options;
+
+TASSEL_API tassel_check_options tassel_default_check_options(void);
+
+typedef struct tassel_finding {
+    tassel_severity severity;
+    const char *rule;
+    const char *const *bones;    /* names, as the files spell them */
+    const int32_t *bone_indices; /* the same in the model; -1 for a name that it lacks */
+    int32_t bone_count;
+    const char *message;
+    const char *fix;
+} tassel_finding;
+
+/* It needs neither the model nor the options once it is made. */
+typedef struct tassel_report tassel_report;
+
+/* Faults are findings. NULL only if the physics file cannot be read at all, or memory ran out. As with
+ * tassel_physics_load, a chain with `segments` adds bones to the model. `options` may be NULL. */
+TASSEL_API tassel_report *tassel_check(tassel_model *model, const tassel_check_options *options, tassel_error *error);
+/* For a file that could not be loaded or checked: one "unreadable-file" error with the message of `cause`.
+ * `allocator` may be NULL. NULL if memory ran out. */
+TASSEL_API tassel_report *tassel_report_from_error(const char *file_name, const tassel_error *cause,
+                                                   const tassel_allocator *allocator);
+/* Destroying NULL does nothing. */
+TASSEL_API void tassel_report_destroy(tassel_report *report);
+
+/* The profile that was used. */
+TASSEL_API tassel_profile tassel_report_profile(const tassel_report *report);
+TASSEL_API int32_t tassel_report_finding_count(const tassel_report *report);
+TASSEL_API int32_t tassel_report_error_count(const tassel_report *report);
+/* Errors come first. NULL for a bad index. */
+TASSEL_API const tassel_finding *tassel_report_finding(const tassel_report *report, int32_t index);
+
+/* One or more reports as one text. The JSON is
+ * {"files": [{"file", "profile", "findings": [{"severity", "rule", "bones": [names], "message", "fix"}]}]}. */
+TASSEL_API tassel_status tassel_reports_write(const tassel_report *const *reports, int32_t count,
+                                              tassel_text_format format, tassel_bytes *text, tassel_error *error);
+
+/* ---- Inspecting ------------------------------------------------------------------------------- */
+
+/* How one group moved. A bone's swing is the angle between its simulated and its animated direction. */
+typedef struct tassel_swing {
+    float peak_degrees; /* the largest swing of any of its bones */
+    float peak_time;    /* s */
+    int32_t peak_bone;  /* or TASSEL_NO_BONE if nothing swung */
+    /* Once the motion has ended and the pose is held, the seconds until every bone stays within half a degree
+     * of where it comes to rest. -1 if it still moves after 20 s. */
+    float settle_seconds;
+} tassel_swing;
+
+/* Plays `options`, which may be NULL, and fills one result for each of tassel_physics_group_count. */
+TASSEL_API tassel_status tassel_measure_swings(const tassel_model *model, const tassel_physics *physics,
+                                               const struct tassel_play_options *options, tassel_swing *swings,
+                                               tassel_error *error);
+
+/* The skeleton as a tree, groups with their parameters, colliders, clips and the content hash.
+ * `physics` may be NULL. With `motion` it also plays that and gives each group's tassel_swing. The JSON is
+ * {"file", "format", "hash", "physics", "meshes", "vertices", "triangles",
+ *  "bones": [{"name", "parent", "position", "group"}],
+ *  "groups": [{"name", "model", "root", "bones", "parameters", ..., "peakSwing", "settleSeconds"}],
+ *  "colliders": [{"shape", "bone", ...}], "clips": [{"name", "duration", "channels"}]}. */
+TASSEL_API tassel_status tassel_inspect(const tassel_model *model, const tassel_physics *physics,
+                                        const struct tassel_play_options *motion, tassel_text_format format,
+                                        tassel_bytes *text, tassel_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
