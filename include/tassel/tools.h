@@ -6,6 +6,7 @@
 #ifndef TASSEL_TOOLS_H
 #define TASSEL_TOOLS_H
 
+#include "check.h"
 #include "io.h"
 #include "physics.h"
 

@@ -129,7 +129,8 @@ typedef struct tassel_clip {
     float duration;         /* its last key's time */
     const char *compressed; /* as a primitive's: it then has no channels */
     bool borrowed;          /* from another file, so not saved */
-    bool is_loaded; /* a glTF's own animation, which is saved as it was read; any other clip in its place is saved whole */
+    bool is_loaded; /* a glTF's own animation, which is saved as it was read; any other clip in its place is saved whole
+                     */
 } tassel_clip;
 
 typedef struct tassel_humanoid_bone {

@@ -245,7 +245,8 @@ static void write_edited_channels(gltf_writer *writer, int32_t index) {
             continue;
         tassel_draft *animation = tassel_gltf_item(writer, "animations", index);
         tassel_draft *samplers = tassel_draft_get(animation, "samplers");
-        tassel_draft *channel = tassel_draft_at(tassel_draft_get(animation, "channels"), clip->channels[i].source_index);
+        tassel_draft *channel =
+            tassel_draft_at(tassel_draft_get(animation, "channels"), clip->channels[i].source_index);
         tassel_draft_int(channel, "sampler", tassel_draft_count(samplers));
         gltf_view view = tassel_gltf_begin_view(writer);
         write_sampler(writer, view, clip->channels[i], tassel_draft_object(samplers, NULL));
