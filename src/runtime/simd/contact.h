@@ -21,7 +21,8 @@ typedef struct lane_collider {
 
 typedef struct collider_search {
     lane_set lanes;
-    vvec3 center; /* no node of the strand, radius included, gets further than `reach` from here */
+    lane_set planar; /* these see every collider flattened onto the XY plane through `center` */
+    vvec3 center;    /* no node of the strand, radius included, gets further than `reach` from here */
     vf reach;
     float from, to; /* moments in the frame */
     bool swept;
@@ -87,13 +88,47 @@ INLINE void blend_shapes(const lane_collider *c, const vshape *now, const vshape
         out->rotation = q_nlerp(now->rotation, before->rotation, lag);
 }
 
+/* A box stands on the face that is most nearly toward Z, and becomes too deep to leave that way. */
+INLINE void flatten_box(vshape *s) {
+    vf zero = v_splat(0), one = v_splat(1), deep = s->extent.x + s->extent.y + s->extent.z + 1e-3f;
+    vvec3 z = {zero, zero, one}, seen = q_unrotate(s->rotation, z);
+    vmask by_z = v_le(v_max(v_abs(seen.x), v_abs(seen.y)), v_abs(seen.z));
+    vmask by_y = v_le(v_abs(seen.x), v_abs(seen.y)) & ~by_z, by_x = ~(by_y | by_z);
+    vvec3 face = {v_select(by_x, v_sign(seen.x), zero), v_select(by_y, v_sign(seen.y), zero),
+                  v_select(by_z, v_sign(seen.z), zero)};
+    s->rotation = q_mul(s->rotation, q_arc(face, seen));
+    s->extent = (vvec3){v_select(by_x, deep, s->extent.x), v_select(by_y, deep, s->extent.y),
+                        v_select(by_z, deep, s->extent.z)};
+}
+
+/* A plane that lies along XY has no edge there, and is dropped. */
+RARE void flatten_shape(lane_collider *c, const collider_search *search, vshape *s) {
+    vmask planar = lanes_mask(search->planar), plane = lanes_mask(c->planes);
+    vvec3 extent = {s->extent.x, s->extent.y, v_splat(0)};
+    vf size = v3_length(extent);
+    c->lanes &= ~mask_lanes(planar & plane & v_lt(size, v_splat(1e-3f)));
+    extent = v3_select(plane, v3_scale(extent, 1.0f / size), extent);
+    if (c->boxes) {
+        vshape box = *s;
+        flatten_box(&box);
+        extent = v3_select(lanes_mask(c->boxes), box.extent, extent);
+        s->rotation = q_select(planar, box.rotation, s->rotation);
+    }
+    s->extent = v3_select(planar, extent, s->extent);
+    s->point.z = v_select(planar, search->center.z, s->point.z);
+}
+
 /* Fills in `c` between two shapes and drops the lanes that cannot reach it. False if none is left. */
 INLINE bool keep_if_reachable(lane_collider *c, const collider_search *search, const vshape *now, const vshape *before,
                               vf lag_from, vf lag_to) {
     blend_shapes(c, now, before, lag_to, &c->at);
+    if (UNLIKELY(search->planar & c->lanes))
+        flatten_shape(c, search, &c->at);
     vf reach = search->reach;
     if (search->swept) {
         blend_shapes(c, now, before, lag_from, &c->from);
+        if (UNLIKELY(search->planar & c->lanes))
+            flatten_shape(c, search, &c->from);
         vf bend = v3_length(v3_sub(c->at.extent, c->from.extent));
         if (c->planes) /* a tilting plane sweeps more the further away it is held */
             bend =
