@@ -111,10 +111,14 @@ void tassel_json_path(const tassel_json_document *document, const tassel_json *v
 
 tassel_status tassel_json_vfail(const tassel_json_document *document, const tassel_json *value, tassel_error *error,
                                 const char *format, va_list arguments) {
+    tassel_vfail(error, TASSEL_ERROR_INVALID, format, arguments);
+    if (!document->line_count) {
+        tassel_error_prefix(error, "%s: ", document->name);
+        return TASSEL_ERROR_INVALID;
+    }
     value = value ? value : document->root;
     int32_t line, column;
     tassel_json_locate(document, value->key_source ? value->key_source : value->source, &line, &column);
-    tassel_vfail(error, TASSEL_ERROR_INVALID, format, arguments);
     tassel_error_prefix(error, "%s:%d:%d: ", document->name, line, column);
     return TASSEL_ERROR_INVALID;
 }

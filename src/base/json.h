@@ -44,7 +44,7 @@ typedef struct tassel_json_document {
     size_t size;
     tassel_encoding encoding; /* of the file */
     const uint32_t *line_starts;
-    int32_t line_count;
+    int32_t line_count; /* set it to 0 to leave line and column out of messages */
 } tassel_json_document;
 
 /* All of the document, its copy of `bytes` and `name` included, lives in `arena`. A syntax error reads

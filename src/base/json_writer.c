@@ -88,6 +88,10 @@ void tassel_json_one_line(tassel_json_writer *writer) {
         writer->line_depth = writer->depth;
 }
 
+void tassel_json_all_on_one_line(tassel_json_writer *writer) {
+    writer->line_depth = -1;
+}
+
 void tassel_json_write_raw(tassel_json_writer *writer, const char *key, const char *text, size_t length) {
     begin_item(writer, key);
     tassel_buffer_append(writer->out, text, length);

@@ -22,6 +22,9 @@ void tassel_json_end_array(tassel_json_writer *writer);
 /* Keeps the container that was just begun, and all inside it, on one line. */
 void tassel_json_one_line(tassel_json_writer *writer);
 
+/* The same for all that is written from here on. */
+void tassel_json_all_on_one_line(tassel_json_writer *writer);
+
 void tassel_json_write_null(tassel_json_writer *writer, const char *key);
 void tassel_json_write_bool(tassel_json_writer *writer, const char *key, bool value);
 void tassel_json_write_int(tassel_json_writer *writer, const char *key, int64_t value);

@@ -60,6 +60,10 @@ void tassel_suggest_offer(tassel_suggestion *suggestion, const char *name) {
     }
 }
 
+bool tassel_suggest_is_close(const tassel_suggestion *suggestion) {
+    return suggestion->cost < (2 * EDIT + 1) * (LONGEST + 1);
+}
+
 const char *tassel_suggest_text(tassel_suggestion *suggestion) {
     if (!suggestion->best)
         return "";

@@ -2,6 +2,7 @@
 #ifndef TASSEL_SUGGEST_H
 #define TASSEL_SUGGEST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,8 @@ typedef struct tassel_suggestion {
 tassel_suggestion tassel_suggest(const char *given);
 /* `name` may be NULL, and is kept. */
 void tassel_suggest_offer(tassel_suggestion *suggestion, const char *name);
+/* Whether the best name is at most two slips away. */
+bool tassel_suggest_is_close(const tassel_suggestion *suggestion);
 /* To end a message with: `; did you mean "Head"?`, or "" if nothing was alike. */
 const char *tassel_suggest_text(tassel_suggestion *suggestion);
 /* Begins, and offers each of `names`. */

@@ -47,8 +47,8 @@ struct tassel_physics {
     tassel_settings settings;
     tassel_vec3 front;
 
-    /* When `checking`, a problem is listed here, and is neither an error nor one of `warnings`: the value is clamped
-     * or the group left out. */
+    /* When `checking`, a problem is only listed here, and is neither an error nor one of `warnings`: the value is
+     * clamped or the group left out. */
     bool checking;
     tassel_physics_problem *problems;
     int32_t problem_count;
