@@ -3,11 +3,7 @@
 
 #include <stdlib.h>
 
-static const ref_model *const models[] = {&tassel_reference_spring, &tassel_reference_whip,
-#ifdef TASSEL_REFERENCE_VERLET
-                                          &tassel_reference_verlet
-#endif
-};
+static const ref_model *const models[] = {&tassel_reference_spring, &tassel_reference_whip, &tassel_reference_verlet};
 
 static bool contains(const int32_t *list, int32_t count, int32_t value) {
     for (int32_t i = 0; i < count; i++)
@@ -63,8 +59,6 @@ static bool create_group(tassel_reference *body, const tassel_group_def *def, re
     const tassel_rig_def *rig = &body->def;
     size_t bones = (size_t)rig->bone_count;
     group->def = def;
-    if ((size_t)def->solver >= sizeof models / sizeof models[0])
-        return false;
     group->model = models[def->solver];
     group->bones = calloc(bones, sizeof(int32_t));
     group->parents = calloc(bones, sizeof(int32_t));
