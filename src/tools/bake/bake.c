@@ -1,8 +1,6 @@
 #include "bake/keys.h"
 #include "text.h"
 
-#include <string.h>
-
 #define DEGREES_PER_RADIAN 57.29578F
 #define REPEATS_WITHIN_DEGREES 0.01F
 #define LONGEST_WAIT_SECONDS 30.0
@@ -117,16 +115,6 @@ static const char *clip_name(tassel_model *model, const tassel_play_options *opt
     return tassel_ends_with_nocase(name, ".baked") ? name : tassel_arena_printf(&model->arena, "%s.baked", name);
 }
 
-static int32_t put_clip(tassel_model *model, const tassel_clip *clip) {
-    for (int32_t i = 0; i < model->clip_count; i++) {
-        if (!model->clips[i].borrowed && strcmp(model->clips[i].name, clip->name) == 0) {
-            model->clips[i] = *clip;
-            return i;
-        }
-    }
-    return tassel_model_add_clip(model, clip);
-}
-
 static tassel_status add_clip(tassel_model *model, baker *bake, const char *name, tassel_error *error) {
     tassel_clip clip = {.name = clip_name(model, &bake->recording.run->player->options, name)};
     tassel_status status =
@@ -140,7 +128,7 @@ static tassel_status add_clip(tassel_model *model, baker *bake, const char *name
                            model->file_name);
     for (int32_t i = 0; i < bake->recording.track_count; i++)
         bake->result.simulated_bones += bake->recording.tracks[i].bone_count;
-    bake->result.clip = clip.name ? put_clip(model, &clip) : -1;
+    bake->result.clip = clip.name ? tassel_model_put_clip(model, &clip) : -1;
     return bake->result.clip < 0 ? tassel_out_of_memory(error) : TASSEL_OK;
 }
 

@@ -1,0 +1,71 @@
+# A thin front for CMake and npm. Each target first installs what it lacks, or says what to install.
+#   make         build/tassel and the libraries
+#   make demo    bakes and draws the sample into out/
+#   make test    everything that CI checks; each part below also runs alone
+#   make lint    clang-format, clang-tidy, tsc and ESLint (make format rewrites the C)
+#   make bench   the benchmarks, beside three-vrm
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+TASSEL := $(CURDIR)/build/tassel
+CHECKED := -DTASSEL_BUILD_TESTS=ON -DTASSEL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+need := sh scripts/need.sh
+configure := sh scripts/configure.sh
+
+.PHONY: all demo test test-c test-sanitizers test-same-bits test-node checked-build package lint format bench clean
+.NOTPARALLEL:
+.SILENT:
+MAKEFLAGS += --no-print-directory
+
+all:
+	$(need) build
+	$(configure) build
+	cmake --build build -j $(JOBS) --target tassel_cli tassel_runtime
+
+demo: all
+	sh scripts/demo.sh
+
+test:
+	$(need) build test lint web browser blender same-bits npm
+	$(MAKE) lint test-c test-sanitizers test-same-bits test-node
+	echo "All tests passed."
+
+checked-build:
+	$(need) build test
+	$(configure) build $(CHECKED)
+	cmake --build build -j $(JOBS)
+
+package:
+	$(need) web npm
+	npm run --silent build
+
+test-c: checked-build
+	ctest --test-dir build -j $(JOBS) --output-on-failure
+
+test-sanitizers:
+	$(need) build test
+	$(configure) build-sanitizers $(CHECKED) -DTASSEL_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
+	cmake --build build-sanitizers -j $(JOBS)
+	ctest --test-dir build-sanitizers -j $(JOBS) --output-on-failure
+
+test-same-bits:
+	$(need) build same-bits
+	sh tests/runtime/same-bits.sh
+
+test-node: checked-build package
+	$(need) browser blender
+	TASSEL="$(TASSEL)" node --test --test-reporter=spec --test-concurrency=$(JOBS) tests/node/*.test.mjs
+
+lint: package
+	$(need) build test lint
+	$(configure) build $(CHECKED)
+	JOBS=$(JOBS) sh scripts/lint.sh
+
+format:
+	$(need) lint
+	sh scripts/lint.sh --format
+
+bench: all package
+	TASSEL="$(TASSEL)" node bench/run.mjs
+
+clean:
+	rm -rf build build-*/ out js/dist studio/dist

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Checks layout and common faults in the C, TypeScript and JavaScript. With --format it only rewrites the C's layout.
+set -eu
+c_files() { find "$@" -name '*.[ch]' -not -path '*/node_modules/*' -not -path '*/dist/*' | sort; }
+
+if [ "${1:-}" = --format ]; then
+    c_files include src cli scenes bench tests examples js | xargs clang-format -i
+    exit
+fi
+
+echo "clang-format"
+c_files include src cli scenes bench tests examples js | xargs clang-format --dry-run --Werror
+echo "tsc"
+# Building the package has checked js/.
+[ ! -f studio/tsconfig.json ] || npx --no-install tsc -p studio --noEmit
+echo "ESLint"
+npx --no-install eslint --max-warnings 0 .
+echo "clang-tidy"
+log=build/clang-tidy.log
+c_files src cli scenes bench | grep '\.c$' | xargs -n 8 -P "${JOBS:-2}" clang-tidy -p build --quiet >$log 2>&1 || {
+    grep -v 'warnings\{0,1\} generated' $log
+    exit 1
+}

@@ -1,0 +1,107 @@
+#!/bin/sh
+# need.sh GROUP...: makes sure that what those jobs use is here. On Debian and Ubuntu it installs what is
+# missing; where it may not, or with TASSEL_NO_INSTALL=1, it says what to install and fails.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+has_header() { printf '#include <%s>\n' "$1" | ${CC:-cc} ${CFLAGS:-} -E - >/dev/null 2>&1; }
+has_stb() { has_header stb/stb_image.h || has_header stb_image.h; }
+has_browser() { has chromium || has chromium-browser || has google-chrome; }
+has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null; }
+
+links() {
+    probe=$(mktemp)
+    printf '#include <stdlib.h>\nint main(void) { return !malloc(1); }\n' | "$@" -xc - -o "$probe" 2>/dev/null && linked=0 || linked=1
+    rm -f "$probe"
+    return $linked
+}
+
+# want PACKAGES TEST...: notes Debian's packages unless the test passes.
+want() {
+    packages=$1
+    shift
+    "$@" && return
+    for package in $packages; do
+        case "$missing " in *" $package "*) ;; *) missing="$missing $package" ;; esac
+    done
+}
+
+find_missing() {
+    missing=
+    for group in "$@"; do
+        case $group in
+        build)
+            want "gcc libc6-dev" has_header stdio.h
+            want "cmake ninja-build" has cmake
+            want pkg-config has pkg-config
+            want libstb-dev has_stb
+            want libcgif-dev has_header cgif.h
+            ;;
+        test)
+            want libcmocka-dev has_header cmocka.h
+            want g++ has "${CXX:-c++}"
+            want git has git
+            ;;
+        lint)
+            want clang-format has clang-format
+            want clang-tidy has clang-tidy
+            ;;
+        web)
+            [ -n "${WASI_SDK_PATH:-}" ] ||
+                want "clang lld wasi-libc libclang-rt-dev-wasm32" links clang --target=wasm32-wasi
+            ;;
+        same-bits)
+            want "clang libclang-rt-dev" links clang -fsanitize=thread
+            if [ "$(uname -m)" = x86_64 ]; then
+                want "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" links aarch64-linux-gnu-gcc
+                want qemu-user has qemu-aarch64
+            fi
+            ;;
+        browser) want chromium has_browser ;;
+        blender) want "blender python3-numpy" has blender ;;
+        npm) ;;
+        *)
+            echo "need.sh: there is no group '$group'" >&2
+            exit 2
+            ;;
+        esac
+    done
+}
+
+refuse() {
+    printf '%s\n' "$@" >&2
+    exit 1
+}
+
+install_missing() {
+    has apt-get || refuse "Install what Debian calls:$missing" "Then run make again."
+    advice="Run this, then make again:  sudo apt-get install$missing"
+    [ -z "${TASSEL_NO_INSTALL:-}" ] || refuse "$advice"
+    as_root=
+    if [ "$(id -u)" != 0 ]; then
+        has sudo && sudo -n true 2>/dev/null || refuse "$advice"
+        as_root="sudo -n"
+    fi
+    echo "Installing$missing"
+    apt="$as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120"
+    $apt update || true
+    $apt install -y --no-install-recommends $missing >/dev/null || refuse "That failed. $advice"
+}
+
+install_npm_packages() {
+    has_node && has npm || refuse "Install Node.js 20 or later, with npm (https://nodejs.org), then run make again."
+    # npm writes this file last, so it also shows an install that was cut short.
+    stamp=node_modules/.package-lock.json
+    [ -f $stamp ] && { [ ! package-lock.json -nt $stamp ] || npm ls >/dev/null 2>&1; } && return
+    [ -z "${TASSEL_NO_INSTALL:-}" ] && [ ! -L node_modules ] || refuse "Run this, then make again:  npm ci --ignore-scripts"
+    echo "Installing the npm packages"
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+}
+
+find_missing "$@"
+if [ -n "$missing" ]; then
+    install_missing
+    find_missing "$@"
+    [ -z "$missing" ] || refuse "These are installed but do not work here:$missing"
+fi
+case " $* " in *" npm "*) install_npm_packages ;; esac
