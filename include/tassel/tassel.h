@@ -32,7 +32,8 @@ extern "C" {
 
 enum {
     TASSEL_NO_BONE = -1,
-    TASSEL_ALL_GROUPS = -1,
+    TASSEL_NO_GROUP = -1,
+    TASSEL_ALL_GROUPS = -2, /* not TASSEL_NO_GROUP, so that a failed search never means every group */
     TASSEL_MAX_BONES = 65535,
     TASSEL_MAX_GROUP_NODES = 4096,
     TASSEL_MAX_COLLIDERS = 1024, /* in one rig */
@@ -333,9 +334,12 @@ TASSEL_API void tassel_rig_destroy(tassel_rig *rig);
 TASSEL_API int32_t tassel_rig_bone_count(const tassel_rig *rig);
 /* An index out of range gives a bone with a NULL name; a bone made without a name has "". */
 TASSEL_API tassel_bone tassel_rig_bone(const tassel_rig *rig, int32_t index);
-/* Both give -1 if no bone or group has that name. */
+/* These give TASSEL_NO_BONE and TASSEL_NO_GROUP if nothing has that name. */
 TASSEL_API int32_t tassel_rig_find_bone(const tassel_rig *rig, const char *name);
 TASSEL_API int32_t tassel_rig_find_group(const tassel_rig *rig, const char *name);
+
+/* The bit of the rig's layer with this name; 0 if it has none. */
+TASSEL_API uint32_t tassel_rig_layer(const tassel_rig *rig, const char *name);
 
 /* The bones a host has to send: those that groups and colliders hang from, and their ancestors,
  * parents first. A `spring` or `whip` bone needs sending only if a clip moves it. */
@@ -591,7 +595,7 @@ typedef enum tassel_line_kind {
 typedef struct tassel_line {
     tassel_vec3 from, to; /* world axes, relative to the `origin` of the call */
     tassel_line_kind kind;
-    int32_t group; /* -1 for a collider */
+    int32_t group; /* TASSEL_NO_GROUP for a collider */
 } tassel_line;
 
 /* Both write up to `capacity` lines of the given kinds, as of the last update, and return how many

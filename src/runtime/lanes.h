@@ -94,12 +94,13 @@ typedef struct lane_owner {
 
 typedef struct batch {
     lane_set flags[LANE_FLAG_COUNT];
+    lane_set stepped, calm; /* within one update: lanes that ran a step, and that were calm after their last */
     uint8_t solver, width;
     bool extended, linked;
     uint16_t depth, level;
     int16_t rate;                   /* of every lane, or 0 if they differ */
     int16_t joint_rows, extra_rows; /* for each joint */
-    int16_t substeps;               /* as first placed: only a hint for keeping like with like */
+    int16_t pace;                   /* rate and substeps as first placed, to keep like with like */
     int32_t fewest_max_steps;
     int32_t joint_total; /* over the used lanes */
     float *header, *joints, *extras;

@@ -10,6 +10,7 @@ enum { NONE16 = 0xFFFF };
 enum bone_flag {
     BONE_TURNS = 1,  /* its animated rotation is kept in a lane */
     BONE_SHAPES = 2, /* its animated translation and scale are */
+    BONE_MOVES = 4,  /* its translation is simulated */
 };
 
 typedef struct bone_role {
@@ -58,10 +59,11 @@ typedef struct rig_group {
     uint32_t collision_layers;
     float weight, leaf_tail, min_bone_length;
     uint8_t solver;
-    bool has_joint_params, has_center, planar;
+    bool has_joint_params, planar;
 } rig_group;
 
-/* A bone whose frame is worked out each frame. Slot 0 is the instance's root; parents come first. */
+/* A bone whose frame is worked out each frame. Slot 0 is the instance's root; they are sorted by
+ * level, and parents come first. */
 typedef struct rig_slot {
     int32_t parent;
     uint16_t bone;
@@ -83,6 +85,7 @@ struct tassel_rig {
     vec3 front;
     const rig_group *groups;
     const rig_strand *strands;
+    const int32_t *strand_order; /* by rising level; NULL if there is only one level */
     const rig_joint *joints;
     const int32_t *output_bones;
     const tassel_collider_def *colliders; /* `bone` holds a slot */
@@ -94,6 +97,9 @@ struct tassel_rig {
     const char *text;
     tassel_allocator allocator;
 };
+
+/* `index` is its place in a rig, or -1 for a world collider. */
+tassel_status tassel_collider_check(const tassel_collider_def *def, int32_t index, tassel_error *error);
 
 static inline int32_t rig_parent(const tassel_rig *rig, int32_t bone) {
     return rig->parents[bone] == NONE16 ? TASSEL_NO_BONE : rig->parents[bone];

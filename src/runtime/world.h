@@ -13,7 +13,7 @@ enum instance_flag {
     JOINTS_RESHAPED = 1 << 3,
     INPUT_REFUSED = 1 << 4,
     HAS_REQUESTS = 1 << 5, /* some strand has a request */
-    WEIGHT_CHANGED = 1 << 6,
+    RETUNED = 1 << 6,      /* a parameter or a weight changed */
     /* Kept by updates. */
     UNSTARTED = 1 << 7,      /* it has no frames yet, or stale ones after being culled */
     FRAMES_DIFFER = 1 << 8,  /* `before` is not `now` */
@@ -21,7 +21,10 @@ enum instance_flag {
     DISTURBED = 1 << 10,     /* in this frame, by something that reaches every strand */
     CULLED = 1 << 11,
     NEWBORN = 1 << 12,
-    BOUND = 1 << 13
+    BOUND = 1 << 13,
+    FADED = 1 << 16,       /* `fade` is below 1 */
+    LINKS_STILL = 1 << 14, /* as LANES_STILL, for the frames in `stepped` */
+    TICKING = 1 << 15      /* one of its linked strands is about to run */
 };
 
 enum strand_request {
@@ -70,6 +73,7 @@ typedef struct cluster {
     batch **batches; /* by rising level */
     int32_t instance_count, instance_capacity, batch_count, batch_capacity;
     int32_t strand_count, linked_count, bound_count;
+    bool has_newborn;       /* some instance awaits its pre-warm */
     int32_t collider_count; /* the most that a lane could meet in any one rig */
     void *scratch, *collider_scratch;
     size_t scratch_size, collider_scratch_size;
@@ -85,6 +89,7 @@ typedef struct instance_entry {
 typedef struct world_collider {
     collider_frames frames; /* `point` is relative to `position` */
     tassel_point position, position_before;
+    quat rotation;
     tassel_collider_def def;
     uint32_t generation;
     bool used;
@@ -158,6 +163,17 @@ static inline bool wind_gusts(const tassel_wind *wind) {
     return wind->gust_strength > 0 && vec3_dot(wind->acceleration, wind->acceleration) > 0;
 }
 
+/* How far a bone may move in this frame before it counts as a teleport. A pause is measured as a long frame. */
+static inline float guard_distance(const instance *inst, float seconds) {
+    float speed = inst->rig->settings.teleport_speed;
+    return speed > 0 ? speed * inst->scale * (seconds > 0 ? min_float(seconds, 1.0f / 30) : 1.0f / 30) : INFINITY;
+}
+
+/* There is no smooth way from an instance to its mirror image. */
+static inline bool mirror_flipped(const instance *inst) {
+    return (inst->frames[0].before.scale < 0) != (inst->frames[0].now.scale < 0);
+}
+
 /* The strands of one group, or of all, as a range. */
 typedef struct strand_range {
     instance *instance;
@@ -174,6 +190,7 @@ void tassel_instance_request(const strand_range *range, enum strand_request requ
 /* cluster.c */
 bool tassel_cluster_add(tassel_world *world, instance *inst);
 void tassel_cluster_remove(tassel_world *world, instance *inst);
+void tassel_cluster_free(const tassel_world *world, cluster *c);
 bool tassel_cluster_reserve_colliders(tassel_world *world, cluster *c, int32_t world_colliders);
 
 /* batch.c */
@@ -208,8 +225,12 @@ const frame *tassel_instance_output_frames(const instance *inst, tassel_point or
 
 /* prepare.c */
 void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds);
-void tassel_lane_carry(const lane *l, float fraction, bool teleport);
-void tassel_lane_reset(const tassel_world *world, const lane *l, bool moving);
+
+/* jumps.c */
+void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds);
+void tassel_instance_serve_requests(const tassel_world *world, instance *inst, vec3 shift, float seconds);
+void tassel_lane_carry(const lane *l, float from, float to, bool teleport);
+void tassel_lane_reset(const lane *l, vec3 velocity);
 
 /* culling.c */
 void tassel_world_rank_instances(tassel_world *world);
@@ -226,27 +247,10 @@ void tassel_lane_add_force(const lane *l, vec3 acceleration);
 void tassel_instance_place_in_wind(const tassel_world *world, instance *inst);
 float tassel_gust_phase(const tassel_wind *wind, double seconds);
 
-/* step.c */
-typedef struct job {
-    const tassel_world *world;
-    cluster *cluster;
-    frame_span span;
-    bool warming;
-    float calm_speed;
-} job;
-void tassel_job_run(const job *j);
-pass tassel_job_pass(const job *j);
-void tassel_batch_output(const job *j, batch *b, pass *p, lane_set lanes, int64_t time);
-
-/* links.c */
-void tassel_instance_resolve_links(instance *inst, int level, float fraction);
-void tassel_instance_probe(const tassel_world *world, instance *inst, int level);
-
 /* warm.c */
 void tassel_cluster_prewarm(const tassel_world *world, cluster *c);
 
 /* world_colliders.c */
 void tassel_world_hold_colliders(tassel_world *world);
-tassel_status tassel_collider_check(const tassel_collider_def *def, int32_t index, tassel_error *error);
 
 #endif

@@ -37,6 +37,9 @@ typedef struct model {
     void (*reset)(const lane *l, const mount *at, vec3 velocity);
     /* Moves the strand's state with its mount, in a teleport or over skipped time. */
     void (*carry)(const lane *l, const motion *anchor, const motion *reference, bool teleport);
+    /* After a change of rig, once `old`'s motion has been copied and carried: makes it fit the new rest
+     * geometry without a kick. May be NULL. */
+    void (*adopt)(const lane *l, const lane *old, const motion *anchor);
     /* Its own teleport guard, given the reference's move in a frame. NULL uses the rig's teleport speed. */
     bool (*jumped)(vec3 move, float seconds);
 } model;
@@ -44,6 +47,7 @@ typedef struct model {
 /* No model's own guard trips on a shorter move than this. */
 #define SMALLEST_OWN_JUMP 4.0f
 
+extern const model tassel_spring_model, tassel_whip_model, tassel_verlet_model;
 const model *tassel_model_of(int solver);
 
 /* One call of a kernel on one batch: a step, then output. Either set of lanes may be empty. */

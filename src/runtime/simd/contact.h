@@ -198,7 +198,7 @@ RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *se
     lane_set open = 0;
     for (int i = 0; i < WIDTH; i++)
         sources[i] = &nothing;
-    EACH_LANE(i, search->lanes) {
+    EACH_LANE (i, search->lanes) {
         const lane_owner *owner = &b->owners[i];
         const tassel_rig *rig = owner->instance->rig;
         if (!rig->collider_count)
@@ -214,7 +214,7 @@ RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *se
     }
     vf lag_from = lag_at(b, search->from), lag_to = lag_at(b, search->to);
     while (open) {
-        EACH_LANE(i, open) {
+        EACH_LANE (i, open) {
             const collider_frames *source = next_collider(&cursors[i]);
             if (source)
                 sources[i] = source;
@@ -257,8 +257,8 @@ RARE lane_collider *find_world_colliders(const batch *b, const tassel_world *wor
             continue;
         found->lanes = search->lanes;
         if (!(c->frames.layers & all_layers))
-            EACH_LANE(i, search->lanes)
-        found->lanes &= ~((lane_set) !(c->frames.layers & b->owners[i].world_layers) << i);
+            EACH_LANE (i, search->lanes)
+                found->lanes &= ~((lane_set) !(c->frames.layers & b->owners[i].world_layers) << i);
         found->radius = v_splat(c->frames.now.radius);
         sort_kinds(found, v_splat(c->frames.now.kind));
         vshape now = world_shape(&c->frames.now, c->position, v3_load(high), v3_load(low));
@@ -290,7 +290,7 @@ RARE int find_host_planes(const batch *b, const pass *p, lane_set lanes, const v
                           const vf *range, lane_plane planes[TASSEL_MAX_CONTACT_PLANES]) {
     int most = 0;
     memset(planes, 0, TASSEL_MAX_CONTACT_PLANES * sizeof *planes);
-    EACH_LANE(i, lanes) {
+    EACH_LANE (i, lanes) {
         const instance *inst = b->owners[i].instance;
         if (!b->owners[i].layers)
             continue;

@@ -90,8 +90,8 @@ INLINE void write_quads(const batch *b, const pass *p, int joint, lane_set lanes
         for (lane_set i = 0; i < WIDTH; i++)
             memcpy((char *)(poses[i] + bones[i]) + field, v_quad_of(quads, i), size);
     } else {
-        EACH_LANE(i, lanes)
-        memcpy((char *)(poses[i] + bones[i]) + field, v_quad_of(quads, i), size);
+        EACH_LANE (i, lanes)
+            memcpy((char *)(poses[i] + bones[i]) + field, v_quad_of(quads, i), size);
     }
 }
 

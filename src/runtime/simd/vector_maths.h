@@ -153,11 +153,18 @@ INLINE vquat q_arc(vvec3 from, vvec3 to) {
     return q_unit(arc);
 }
 
-/* For at most a quarter turn either way. Error below 2e-7. */
+/* Both are for at most a quarter turn either way. Error below 2e-7. */
 INLINE vf v_sin_near(vf turns) {
     vf square = turns * turns;
     return turns * (6.28318516f +
                     square * (-41.3416550f + square * (81.6010041f + square * (-76.5497823f + square * 39.5367061f))));
+}
+
+INLINE vf v_cos_near(vf turns) {
+    vf square = turns * turns;
+    return 1.0f +
+           square * (-19.7392086f +
+                     square * (64.9393529f + square * (-85.4537986f + square * (60.147637f + square * -25.0032623f))));
 }
 
 INLINE vf v_sin(vf turns) {

@@ -1,0 +1,192 @@
+/* Making and destroying instances, and the calls that only read or flag one. */
+#include "support.h"
+#include "world.h"
+
+#include <string.h>
+
+static void lay_out(carver *memory, const tassel_rig *rig, instance *inst) {
+    carve(memory, 1, sizeof *inst, 1);
+    inst->frames = carve(memory, (size_t)rig->slot_count, sizeof(slot_frames), sizeof(slot_frames));
+    inst->colliders = CARVE(memory, collider_frames, rig->collider_count);
+    inst->pose = CARVE(memory, tassel_transform, rig->bone_count);
+    inst->strands = CARVE(memory, instance_strand, rig->strand_count);
+    inst->rotations = CARVE(memory, quat, rig->output_count);
+    if (rig->moves_bones)
+        inst->translations = CARVE(memory, vec3, rig->output_count);
+    if (rig->level_count > 1) {
+        inst->stepped = CARVE(memory, slot_frames, rig->slot_count);
+        inst->link_pose = CARVE(memory, tassel_transform, rig->bone_count);
+    }
+}
+
+static void take_rest_pose(instance *inst) {
+    const tassel_rig *rig = inst->rig;
+    for (int32_t i = 0; i < rig->bone_count; i++) {
+        inst->pose[i] = rig->rest[i];
+        if (inst->link_pose)
+            inst->link_pose[i] = rig->rest[i];
+    }
+    for (int32_t i = 0; i < rig->output_count; i++) {
+        inst->rotations[i] = rig->rest[rig->output_bones[i]].rotation;
+        if (inst->translations)
+            inst->translations[i] = rig->rest[rig->output_bones[i]].translation;
+    }
+    for (int32_t i = 0; i < rig->collider_count; i++)
+        inst->colliders[i].layers = rig->colliders[i].layers;
+    tassel_instance_place(inst, (vec3){0, 0, 0});
+    tassel_instance_hold_frames(inst);
+    if (inst->stepped)
+        memcpy(inst->stepped, inst->frames, (size_t)rig->slot_count * sizeof *inst->frames);
+}
+
+instance *tassel_instance_build(tassel_world *world, const tassel_rig *rig, tassel_instance id, tassel_error *error) {
+    carver memory = {0};
+    lay_out(&memory, rig, &(instance){0});
+    instance *inst = tassel_block_allocate(&world->def.allocator, memory.used);
+    if (inst) {
+        *inst = (instance){.root = tassel_identity_root(),
+                           .flags = NEWBORN | UNSTARTED,
+                           .rig = rig,
+                           .scale = 1,
+                           .fade = 1,
+                           .weight = 1,
+                           .id = id};
+        lay_out(&(carver){(char *)inst, 0}, rig, inst);
+    }
+    if (!inst || !tassel_cluster_add(world, inst)) {
+        tassel_instance_discard(world, inst);
+        tassel_runtime_out_of_memory(error);
+        return NULL;
+    }
+    take_rest_pose(inst);
+    for (int32_t i = 0; i < rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        *header_cell(&l, ROW_WEIGHT).at = l.group->weight;
+        *header_cell(&l, ROW_SCALE).at = 1;
+        tassel_lane_set_layers(world, &l, l.group->collision_layers);
+        tassel_lane_tune_all(&l, tassel_group_params(world, l.group));
+        tassel_model_of(l.group->solver)->shape(&l, true);
+    }
+    tassel_instance_retime(inst);
+    tassel_instance_refresh_weights(inst);
+    return inst;
+}
+
+void tassel_instance_discard(tassel_world *world, instance *inst) {
+    if (inst)
+        tassel_cluster_remove(world, inst);
+    tassel_block_free(&world->def.allocator, inst);
+}
+
+tassel_status tassel_instance_create(tassel_world *world, const tassel_rig *rig, tassel_instance *id,
+                                     tassel_error *error) {
+    const tassel_allocator *allocator = &world->def.allocator;
+    *id = (tassel_instance){0, 0};
+    if (!rig)
+        return tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "an instance needs a rig");
+    if (!tassel_block_reserve(allocator, &world->entries, &world->entry_capacity, world->instance_count + 1,
+                              sizeof *world->entries) ||
+        !tassel_block_reserve(allocator, &world->nearest, &world->nearest_capacity, world->instance_count + 1,
+                              sizeof *world->nearest))
+        return tassel_runtime_out_of_memory(error);
+    int32_t index = world->first_free >= 0 ? world->first_free : world->entry_count;
+    instance_entry *entry = &world->entries[index];
+    tassel_instance fresh = {(uint32_t)index, entry->generation == UINT32_MAX ? 1 : entry->generation + 1};
+    entry->instance = tassel_instance_build(world, rig, fresh, error);
+    if (!entry->instance)
+        return TASSEL_ERROR_MEMORY;
+    if (world->first_free >= 0)
+        world->first_free = entry->next_free;
+    else
+        world->entry_count++;
+    entry->generation = fresh.generation;
+    world->instance_count++;
+    *id = fresh;
+    return TASSEL_OK;
+}
+
+tassel_status tassel_instance_destroy(tassel_world *world, tassel_instance id) {
+    instance *inst = find_instance(world, id);
+    if (!inst)
+        return TASSEL_ERROR_STALE;
+    tassel_instance_discard(world, inst);
+    world->entries[id.index].instance = NULL;
+    world->entries[id.index].next_free = world->first_free;
+    world->first_free = (int32_t)id.index;
+    world->instance_count--;
+    return TASSEL_OK;
+}
+
+tassel_instance_state tassel_instance_get_state(const tassel_world *world, tassel_instance id) {
+    const instance *inst = find_instance(world, id);
+    if (!inst)
+        return TASSEL_INSTANCE_STALE;
+    if (inst->flags & CULLED)
+        return TASSEL_INSTANCE_CULLED;
+    return inst->awake_count > 0 || inst->flags & UNSTARTED ? TASSEL_INSTANCE_AWAKE : TASSEL_INSTANCE_ASLEEP;
+}
+
+const tassel_transform *tassel_instance_get_pose(const tassel_world *world, tassel_instance id) {
+    const instance *inst = find_instance(world, id);
+    return inst ? inst->pose : NULL;
+}
+
+tassel_status tassel_instance_get_root(const tassel_world *world, tassel_instance id, tassel_root *root) {
+    const instance *inst = find_instance(world, id);
+    if (!inst)
+        return TASSEL_ERROR_STALE;
+    *root = inst->root;
+    return TASSEL_OK;
+}
+
+tassel_status tassel_select_strands(const tassel_world *world, tassel_instance id, int32_t group, strand_range *range,
+                                    tassel_error *error) {
+    instance *inst = find_instance(world, id);
+    *range = (strand_range){inst, 0, 0};
+    if (!inst) {
+        tassel_runtime_fail(error, TASSEL_ERROR_STALE, "the instance was destroyed, or never made");
+        return TASSEL_ERROR_STALE;
+    }
+    if (group == TASSEL_ALL_GROUPS) {
+        range->end = inst->rig->strand_count;
+        return TASSEL_OK;
+    }
+    if (group < 0 || group >= inst->rig->group_count)
+        return tassel_rig_group(inst->rig, group, NULL, error);
+    range->first = inst->rig->groups[group].first_strand;
+    range->end = range->first + inst->rig->groups[group].strand_count;
+    return TASSEL_OK;
+}
+
+void tassel_instance_request(const strand_range *range, enum strand_request request) {
+    for (int32_t i = range->first; i < range->end; i++)
+        range->instance->strands[i].requests |= (uint8_t)request;
+    range->instance->flags |= HAS_REQUESTS;
+}
+
+static tassel_status request(tassel_world *world, tassel_instance id, int32_t group, enum strand_request what) {
+    strand_range range;
+    tassel_status status = tassel_select_strands(world, id, group, &range, NULL);
+    if (status == TASSEL_OK)
+        tassel_instance_request(&range, what);
+    return status;
+}
+
+tassel_status tassel_instance_teleport(tassel_world *world, tassel_instance id, int32_t group) {
+    return request(world, id, group, REQUEST_TELEPORT);
+}
+
+tassel_status tassel_instance_reset(tassel_world *world, tassel_instance id, int32_t group) {
+    return request(world, id, group, REQUEST_RESET);
+}
+
+tassel_status tassel_instance_teleport_to(tassel_world *world, tassel_instance id, tassel_point position,
+                                          tassel_quat rotation) {
+    tassel_root root = {.position = position, .rotation = rotation};
+    const instance *inst = find_instance(world, id);
+    if (!inst)
+        return TASSEL_ERROR_STALE;
+    root.scale = inst->root.scale;
+    tassel_status status = tassel_instance_set_root(world, id, &root);
+    return status ? status : tassel_instance_teleport(world, id, TASSEL_ALL_GROUPS);
+}

@@ -1,0 +1,120 @@
+/* Changes that are not motion: teleports, resets, and the origin catching up with the root. */
+#include "job.h"
+
+static frame frame_at(const slot_frames *frames, float fraction) {
+    if (fraction == 0 || fraction == 1)
+        return fraction == 0 ? frames->before : frames->now;
+    frame between = frame_lerp(&frames->before, &frames->now, max_float(fraction, 0));
+    between.position = vec3_lerp(frames->before.position, frames->now.position, fraction);
+    return between;
+}
+
+static motion motion_of(const slot_frames *frames, float from, float to) {
+    frame start = frame_at(frames, from), end = frame_at(frames, to);
+    if (!(fabsf(start.scale) >= MIN_SCALE && fabsf(end.scale) >= MIN_SCALE))
+        start.scale = end.scale = 1;
+    return motion_between(&start, &end);
+}
+
+void tassel_lane_carry(const lane *l, float from, float to, bool teleport) {
+    motion anchor = motion_of(&l->instance->frames[l->strand->anchor], from, to);
+    motion reference = motion_of(&l->instance->frames[l->strand->reference], from, to);
+    tassel_model_of(l->group->solver)->carry(l, &anchor, &reference, teleport);
+}
+
+void tassel_lane_reset(const lane *l, vec3 velocity) {
+    mount at = {l->batch->anchors[l->index]->now, l->batch->references[l->index]->now};
+    lane_mark(l, LANES_ANIMATED, false);
+    tassel_model_of(l->group->solver)->reset(l, &at, velocity);
+}
+
+static vec3 move_of(const slot_frames *frames, vec3 shift) {
+    return vec3_sub(frames->now.position, vec3_add(frames->before.position, shift));
+}
+
+void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds) {
+    float limit = guard_distance(inst, seconds);
+    bool root_jumped = vec3_length(move_of(&inst->frames[0], shift)) > limit;
+    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        const model *m = tassel_model_of(l.group->solver);
+        bool jumped = m->jumped ? m->jumped(move_of(&inst->frames[l.strand->reference], shift), seconds)
+                                : root_jumped || vec3_length(move_of(&inst->frames[l.strand->anchor], shift)) > limit;
+        if (jumped || mirror_flipped(inst))
+            tassel_instance_request(&(strand_range){inst, i, i + 1}, REQUEST_TELEPORT);
+    }
+}
+
+static void shift_points(const lane *l, vec3 shift) {
+    for (int i = 0; i < tassel_model_of(l->group->solver)->point_count; i++) {
+        cell point = header_cell(l, ROW_MODEL + 3 * i);
+        set_vec3(point, vec3_add(get_vec3(point), shift));
+    }
+}
+
+/* Linked strands read each other, so they make a jump together or not at all. */
+static void spread_teleports(instance *inst) {
+    bool any = false;
+    for (int32_t i = 0; i < inst->rig->strand_count; i++)
+        any |= strand_linked(&inst->rig->strands[i]) && inst->strands[i].requests & REQUEST_TELEPORT;
+    for (int32_t i = 0; any && i < inst->rig->strand_count; i++)
+        if (strand_linked(&inst->rig->strands[i]))
+            inst->strands[i].requests |= REQUEST_TELEPORT;
+}
+
+/* At rest, but already travelling with its anchor, and where it would have been at its last step. */
+static void restart(const tassel_world *world, const lane *l, float seconds) {
+    const model *m = tassel_model_of(l->group->solver);
+    const slot_frames *driver = &l->instance->frames[m->jumped ? l->strand->reference : l->strand->anchor];
+    tassel_lane_reset(l, vec3_scale(move_of(driver, (vec3){0, 0, 0}), 1 / seconds));
+    const frame_span *span = &world->clock.span;
+    int32_t rate = l->batch->owners[l->index].rate;
+    tassel_lane_carry(l, 1, max_float(span_fraction(span, step_time(step_at(span->start, rate), rate)), -64), false);
+}
+
+static void serve_reset(const tassel_world *world, const lane *l, uint8_t *requests, float seconds) {
+    if (*requests == REQUEST_RESTART && seconds > 0) {
+        restart(world, l, seconds);
+        *requests = 0;
+    } else if (*requests) {
+        if (*requests & (REQUEST_RESET | REQUEST_RESTART))
+            tassel_lane_reset(l, (vec3){0, 0, 0});
+        lane_mark(l, LANES_STILL, true);
+        l->instance->flags |= strand_linked(l->strand) ? LINKS_STILL : 0;
+        *requests &= REQUEST_RESTART;
+    }
+}
+
+void tassel_instance_serve_requests(const tassel_world *world, instance *inst, vec3 shift, float seconds) {
+    const tassel_rig *rig = inst->rig;
+    if (inst->flags & HAS_REQUESTS && rig->level_count > 1)
+        spread_teleports(inst);
+    /* Carrying uses the frames before their shift: after a long jump, shifted floats are coarse. */
+    for (int32_t i = 0; i < rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        if ((inst->strands[i].requests & (REQUEST_TELEPORT | REQUEST_RESET)) == REQUEST_TELEPORT)
+            tassel_lane_carry(&l, 0, 1, true);
+        else
+            shift_points(&l, shift);
+    }
+    tassel_instance_shift_frames(inst, shift);
+    if (!(inst->flags & HAS_REQUESTS))
+        return;
+
+    inst->flags &= ~(uint32_t)HAS_REQUESTS;
+    job j = {.world = world, .cluster = inst->cluster, .span = world->clock.span};
+    for (int32_t k = 0, level = -1; k < rig->strand_count; k++) {
+        int32_t i = rig->strand_order ? rig->strand_order[k] : k;
+        lane l = instance_lane(inst, i);
+        while (rig->strand_order && level < l.strand->level)
+            tassel_instance_resolve_links(inst, ++level, 1);
+        serve_reset(world, &l, &inst->strands[i].requests, seconds);
+        inst->flags |= inst->strands[i].requests ? HAS_REQUESTS : 0;
+        if (l.strand->feeds)
+            tassel_job_probe(&j, l.batch, 1u << l.index, j.span.end, false);
+    }
+    tassel_instance_wake(inst);
+    /* No step will cross this move, so the next frame must not see it as its own. */
+    if (seconds <= 0)
+        tassel_instance_hold_frames(inst);
+}

@@ -1,0 +1,99 @@
+/* What can overrule a spring's free swing: colliders, angle limits, and the turns that have no shortest arc. */
+#ifndef TASSEL_SPRING_CONSTRAINTS_H
+#define TASSEL_SPRING_CONSTRAINTS_H
+
+#include "../simd/contact.h"
+#include "spring_rows.h"
+
+/* 1 + cos(160 degrees): past this, the shortest arc would spin the bone. */
+#define SPRING_FLIP 0.0603074f
+#define SPRING_TWISTED 1e-3f
+
+/* One joint meeting colliders. */
+typedef struct spring_tail {
+    vvec3 head;
+    vvec3 aim; /* from the head toward the tail, of any length; unmirrored, like the state */
+    vf aim_length;
+    vf length; /* the bone's; negative if mirrored */
+    vf radius;
+} spring_tail;
+
+INLINE vvec3 spring_tail_position(const spring_tail *t) {
+    return v3_add_scaled(t->head, t->aim, t->length / t->aim_length);
+}
+
+INLINE void spring_push(spring_tail *t, vvec3 *position, vmask hit, vvec3 normal, vf gap) {
+    vvec3 pushed = v3_sub(v3_sub(*position, v3_scale(normal, gap)), t->head);
+    t->aim = v3_select(hit, v3_scale(pushed, v_sign(t->length)), t->aim);
+    t->aim_length = v3_length(t->aim);
+    *position = spring_tail_position(t);
+}
+
+INLINE void spring_collide(spring_tail *t, const lane_collider *colliders, int count, lane_set lanes) {
+    vvec3 position = spring_tail_position(t);
+    for (const lane_collider *c = colliders; c < colliders + count; c++) {
+        lane_set near = c->lanes & lanes;
+        if (!(c->inside | c->planes | c->boxes)) {
+            vvec3 offset = offset_from_axis(&c->at, position);
+            vf clear = c->radius + t->radius;
+            /* A little wide, so that this shortcut never decides a case that the full test would not. */
+            near &= mask_lanes(v_lt(v3_dot(offset, offset), clear * clear * 1.001f));
+        }
+        if (!near)
+            continue;
+        vvec3 normal;
+        vf gap = collider_clearance(c, &c->at, position, t->aim, &normal) - t->radius;
+        vmask hit = v_lt(gap, v_splat(0)) & lanes_mask(near);
+        if (mask_lanes(hit))
+            spring_push(t, &position, hit, normal, gap);
+    }
+}
+
+RARE void spring_collide_host(const batch *b, const pass *p, spring_tail *t, lane_set lanes) {
+    vvec3 position = spring_tail_position(t);
+    vf range = t->radius + v_abs(t->length);
+    lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
+    int count = find_host_planes(b, p, lanes, &position, &t->radius, &range, planes);
+    for (const lane_plane *plane = planes; plane < planes + count; plane++) {
+        vf gap = v3_dot(plane->normal, position) - plane->offset - t->radius;
+        spring_push(t, &position, v_lt(gap, v_splat(0)) & lanes_mask(plane->lanes), plane->normal, gap);
+    }
+}
+
+/* VRMC_springBone_limit, with no trigonometry. A hinge is a spherical limit with no yaw. */
+RARE void spring_limit(const vf *extra, const vquat *unturned, vvec3 *aim) {
+    vquat space = q_mul(*unturned, q_load(extra + SPRING_LIMIT_TURN));
+    vvec3 free = q_unrotate(space, v3_unit(*aim));
+    vf sine = extra[SPRING_LIMIT_SIN], cosine = extra[SPRING_LIMIT_COS], zero = v_splat(0), tiny = v_splat(1e-12f);
+
+    vf around = free.x * free.x + free.z * free.z;
+    vmask on_axis = v_lt(around, tiny);
+    vf to_rim = sine / v_sqrt(v_max(around, tiny));
+    vvec3 rim = {v_select(on_axis, zero, free.x * to_rim), cosine, v_select(on_axis, sine, free.z * to_rim)};
+    vvec3 cone = v3_select(v_lt(free.y, cosine), rim, free);
+
+    vf yaw = v_clamp(free.x, -extra[SPRING_LIMIT_YAW_SIN], extra[SPRING_LIMIT_YAW_SIN]);
+    vf planar = free.y * free.y + free.z * free.z, to_unit = 1.0f / v_sqrt(v_max(planar, tiny));
+    vf y = v_select(v_lt(planar, tiny), v_splat(1), free.y * to_unit), z = free.z * to_unit;
+    vmask past = v_lt(y, cosine);
+    vf rest = v_sqrt(v_max(1.0f - yaw * yaw, zero));
+    vvec3 spherical = {yaw, v_select(past, cosine, y) * rest, v_select(past, v_negate_if_negative(sine, z), z) * rest};
+
+    vf type = extra[SPRING_LIMIT_TYPE];
+    vvec3 limited = q_rotate(space, v3_select(v_eq(type, v_splat(TASSEL_LIMIT_CONE)), cone, spherical));
+    *aim = v3_select(v_eq(type, zero), *aim, limited);
+}
+
+/* The deflection where the plain shortest arc will not do. Far from rest the bone turns on from where it
+ * was, twist and all; nearer, that twist is eased out. Also flips `older` if the result changed sign. */
+RARE void spring_turn_on(const vvec3 *axis, const vvec3 *direction, vquat *older, vquat *newer) {
+    vquat carried = q_unit(q_mul(q_arc(v3_unit(q_rotate(*older, *axis)), *direction), *older));
+    vquat shortest = q_arc(*axis, *direction);
+    vf nearness = 1.0f + v3_dot(*axis, *direction) - SPRING_FLIP;
+    vquat eased = q_nlerp(carried, shortest, v_clamp(nearness * 0.1f, v_splat(0), v_splat(0.05f)));
+    vf sign = v_sign(eased.w);
+    *newer = q_scale(eased, sign);
+    *older = q_scale(*older, sign);
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* Turns what the host sent since the last update into frames and lane flags, one instance at a time. */
+#include "world.h"
+
+/* Instance sizes from its origin at which the origin follows: floats are still good to a micrometre. */
+#define ORIGIN_LEASH 4.0
+
+static void sit_out(instance *inst) {
+    inst->cluster->stats.skipped_poses++;
+    inst->flags &= ~(uint32_t)INPUT_REFUSED;
+    for (int32_t i = 0; i < inst->rig->strand_count; i++)
+        inst->strands[i].batch->flags[LANES_HELD] |= 1u << inst->strands[i].lane;
+}
+
+static void follow_joints(instance *inst) {
+    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        const model *m = tassel_model_of(l.group->solver);
+        if (m->follow)
+            m->follow(&l, inst->flags & JOINTS_RESHAPED);
+    }
+}
+
+static void follow_scale(instance *inst) {
+    inst->scale = fabsf(inst->frames[0].now.scale);
+    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        *header_cell(&l, ROW_SCALE).at = inst->scale;
+    }
+}
+
+static bool strayed(const instance *inst) {
+    double leash = ORIGIN_LEASH * inst->scale;
+    return fabs(inst->root.position.x - inst->origin.x) > leash ||
+           fabs(inst->root.position.y - inst->origin.y) > leash || fabs(inst->root.position.z - inst->origin.z) > leash;
+}
+
+/* False if the pose, though finite, multiplies out of range. */
+static bool move_frames(instance *inst, vec3 *shift, float seconds) {
+    tassel_point old_origin = inst->origin;
+    if (strayed(inst) || inst->flags & UNSTARTED) {
+        *shift = point_offset(inst->root.position, inst->origin);
+        tassel_instance_set_origin(inst, inst->root.position);
+    }
+    float furthest = tassel_instance_place(inst, *shift);
+    if (isnan(furthest)) {
+        tassel_instance_set_origin(inst, old_origin);
+        for (int32_t i = 0; i < inst->rig->slot_count; i++)
+            inst->frames[i].now = inst->frames[i].before;
+        return false;
+    }
+    inst->flags |= FRAMES_DIFFER | FRAMES_PENDING;
+    if (fabsf(inst->frames[0].now.scale) != inst->scale)
+        follow_scale(inst);
+    float limit = min_float(guard_distance(inst, seconds), SMALLEST_OWN_JUMP);
+    if (!(inst->flags & UNSTARTED) && (furthest > limit * limit || mirror_flipped(inst)))
+        tassel_instance_find_jumps(inst, *shift, seconds);
+    return true;
+}
+
+static void start(const tassel_world *world, instance *inst) {
+    strand_range all = {inst, 0, inst->rig->strand_count};
+    tassel_instance_hold_frames(inst);
+    tassel_instance_request(&all, REQUEST_RESET);
+    tassel_instance_serve_requests(world, inst, (vec3){0, 0, 0}, 0);
+    if (!(inst->flags & NEWBORN)) {
+        /* Back from being culled: its speed is known only from the next frame on. */
+        tassel_instance_request(&all, REQUEST_RESTART);
+    } else if (inst->rig->settings.prewarm) {
+        inst->cluster->has_newborn = true;
+        for (int32_t i = 0; i < all.end; i++)
+            inst->strands[i].batch->flags[LANES_WARMING] |= 1u << inst->strands[i].lane;
+    }
+    inst->flags &= ~(uint32_t)(UNSTARTED | NEWBORN);
+}
+
+void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds) {
+    inst->flags &= ~(uint32_t)(DISTURBED | LINKS_STILL);
+    if ((inst->flags & (FRAMES_DIFFER | FRAMES_PENDING)) == FRAMES_DIFFER)
+        tassel_instance_hold_frames(inst);
+    uint32_t flags = inst->flags;
+    vec3 shift = {0, 0, 0};
+    bool moved = flags & (ROOT_MOVED | POSE_MOVED | UNSTARTED | FRAMES_PENDING);
+    if (flags & INPUT_REFUSED || (moved && !move_frames(inst, &shift, seconds))) {
+        sit_out(inst);
+        return;
+    }
+    if (flags & (JOINTS_TURNED | JOINTS_RESHAPED))
+        follow_joints(inst);
+    if (flags & RETUNED)
+        tassel_instance_refresh_weights(inst);
+    bool gusts = wind_gusts(&world->wind);
+    if (gusts && (world->wind_changed || flags & (ROOT_MOVED | UNSTARTED)))
+        tassel_instance_place_in_wind(world, inst);
+
+    if (flags & UNSTARTED)
+        start(world, inst);
+    else if (inst->flags & HAS_REQUESTS || shift.x != 0 || shift.y != 0 || shift.z != 0)
+        tassel_instance_serve_requests(world, inst, shift, seconds);
+
+    for (int32_t i = 0; world->has_force && i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        tassel_lane_add_force(&l, world->force);
+    }
+    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | JOINTS_TURNED | JOINTS_RESHAPED | RETUNED |
+                               (seconds > 0 ? FRAMES_PENDING : 0));
+    if (flags & (JOINTS_TURNED | JOINTS_RESHAPED | RETUNED) || gusts || world->wind_changed)
+        inst->flags |= DISTURBED;
+    if (inst->awake_count < inst->rig->strand_count)
+        tassel_instance_wake_disturbed(world, inst);
+}

@@ -1,0 +1,160 @@
+/* Calls the kernels: each batch's steps in a frame, then its output. */
+#include "job.h"
+
+static pass begin_pass(const job *j) {
+    return (pass){.world = j->world,
+                  .from = 1,
+                  .to = 1,
+                  .warming = j->warming,
+                  .calm_speed = j->calm_speed,
+                  .scratch = j->cluster->scratch,
+                  .collider_scratch = j->cluster->collider_scratch};
+}
+
+static float shown_blend(const job *j, int64_t time, int32_t rate) {
+    return j->world->def.interpolate ? step_phase(time, rate) : 1;
+}
+
+static void blend_bone(const instance *inst, tassel_transform *pose, int32_t bone, float weight) {
+    tassel_transform input = instance_input(inst, bone);
+    if (weight > 0) {
+        input.translation = vec3_lerp(input.translation, pose[bone].translation, weight);
+        input.rotation = quat_nlerp(quat_unit(input.rotation), pose[bone].rotation, weight);
+    }
+    pose[bone] = input;
+}
+
+/* Few lanes are ever at part weight, so kernels know nothing of it. */
+static void blend_weights(const batch *b, const pass *p) {
+    EACH_LANE (i, p->output & b->flags[LANES_BLENDED]) {
+        lane l = batch_lane(b, i);
+        float weight = *header_cell(&l, ROW_WEIGHT).at * (p->probing ? 1 : l.instance->weight * l.instance->fade);
+        tassel_transform *pose = p->probing ? l.instance->link_pose : l.instance->pose;
+        for (int k = 0; weight < 1 && k < l.strand->joint_count; k++)
+            blend_bone(l.instance, pose, l.joints[k].bone, weight);
+        if (weight < 1 && l.strand->aims_root)
+            blend_bone(l.instance, pose, l.group->bones[0], weight);
+    }
+}
+
+static void run_kernel(const job *j, batch *b, pass *p) {
+    kernel_fn *kernel = j->world->kernels->run[b->solver];
+    kernel(b, p);
+    if (p->broken) {
+        /* The last line of defence: settings at the very ends of their ranges can overflow together. */
+        EACH_LANE (i, p->broken) {
+            lane l = batch_lane(b, i);
+            tassel_lane_reset(&l, (vec3){0, 0, 0});
+        }
+        pass again = *p;
+        again.step = 0;
+        kernel(b, &again);
+    }
+    if (p->output & b->flags[LANES_BLENDED])
+        blend_weights(b, p);
+}
+
+static void count_step(const job *j, batch *b, lane_set lanes) {
+    int64_t joints = lanes == b->flags[LANES_USED] ? b->joint_total : 0;
+    for (int k = 0; lanes != b->flags[LANES_USED] && k < b->depth; k++)
+        joints += count_lanes(lanes & b->joint_lanes[k]);
+    j->cluster->stats.joint_steps += joints;
+    b->stepped |= lanes;
+}
+
+void tassel_job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, bool output) {
+    pass p = begin_pass(j);
+    p.step = lanes;
+    p.h = 1.0f / (float)rate;
+    if (!j->warming) {
+        int64_t time = step_time(step, rate);
+        p.to = span_fraction(&j->span, time);
+        p.from = span_fraction(&j->span, step_time(step - 1, rate));
+        if (j->world->wind.gust_strength > 0)
+            p.gust_phase = tassel_gust_phase(&j->world->wind, (double)j->world->clock.seconds +
+                                                                  (double)time / (double)FLICKS_PER_SECOND);
+        count_step(j, b, lanes);
+    }
+    if (output) {
+        p.output = lanes;
+        p.blend = shown_blend(j, j->span.end, rate);
+    }
+    run_kernel(j, b, &p);
+    b->calm = (b->calm & ~lanes) | p.calm;
+}
+
+void tassel_job_output(const job *j, batch *b, lane_set lanes) {
+    for (int32_t rate; lanes;) {
+        pass p = begin_pass(j);
+        p.output = take_same_rate(b, &lanes, &rate);
+        p.blend = shown_blend(j, j->span.end, rate);
+        run_kernel(j, b, &p);
+    }
+}
+
+void tassel_job_probe(const job *j, batch *b, lane_set lanes, int64_t time, bool as_shown) {
+    for (int32_t rate; lanes;) {
+        lane_set same = take_same_rate(b, &lanes, &rate), newest = 0;
+        EACH_LANE (i, as_shown ? 0 : same)
+            newest |= (lane_set)(b->owners[i].newest || j->warming) << i;
+        pass p = begin_pass(j);
+        p.probing = true;
+        p.to = j->warming ? 1 : span_fraction(&j->span, time);
+        p.output = newest;
+        p.blend = 1;
+        if (p.output)
+            run_kernel(j, b, &p);
+        p.output = same & ~newest;
+        p.blend = as_shown ? shown_blend(j, time, rate) : step_phase(time, rate);
+        if (p.output)
+            run_kernel(j, b, &p);
+    }
+}
+
+/* Carries each lane over the time that it will not simulate, and counts what it will. */
+void tassel_job_skip(const job *j, batch *b) {
+    tassel_update_stats *stats = &j->cluster->stats;
+    lane_set lanes = j->warming ? 0 : running_lanes(j, b);
+    for (int32_t rate; lanes;) {
+        lane_set same = take_same_rate(b, &lanes, &rate);
+        int64_t last = step_at(j->span.end, rate), steps = last - step_at(j->span.start, rate);
+        if (steps <= b->fewest_max_steps && j->span.lead == 0) {
+            stats->steps = steps > stats->steps ? (int32_t)steps : stats->steps;
+            continue;
+        }
+        EACH_LANE (i, same) {
+            int32_t run = steps < b->owners[i].max_steps ? (int32_t)steps : b->owners[i].max_steps;
+            float skipped = run < steps ? span_fraction(&j->span, step_time(last - run, rate)) : j->span.lead;
+            lane l = batch_lane(b, i);
+            if (skipped > 0 && !lane_is(&l, LANES_STILL))
+                tassel_lane_carry(&l, 0, skipped, false);
+            double dropped = (double)(steps - run) / rate;
+            stats->steps = run > stats->steps ? run : stats->steps;
+            stats->time_dropped = dropped > stats->time_dropped ? dropped : stats->time_dropped;
+        }
+    }
+}
+
+/* A batch that nothing depends on runs its whole frame at once, and outputs in its last step. */
+static void run_free(const job *j, batch *b, lane_set lanes) {
+    tassel_job_skip(j, b);
+    for (int32_t rate; lanes;) {
+        lane_set same = take_same_rate(b, &lanes, &rate);
+        int64_t step = next_step(j, b, same, rate, j->span.start), last = step_at(j->span.end, rate);
+        if (step > last && !j->warming)
+            tassel_job_output(j, b, same);
+        for (; step <= last; step++)
+            tassel_job_step(j, b, lanes_due(j, b, same, rate, step), rate, step, step == last && !j->warming);
+    }
+}
+
+void tassel_job_run(const job *j) {
+    const cluster *c = j->cluster;
+    for (int32_t i = 0; i < c->batch_count; i++) {
+        batch *b = c->batches[i];
+        if (!b->linked && running_lanes(j, b))
+            run_free(j, b, running_lanes(j, b));
+    }
+    if (c->linked_count)
+        tassel_job_run_linked(j);
+}

@@ -1,0 +1,231 @@
+/* Parameters, weights and layers, changed in an instance's lanes while it moves. */
+#include "params.h"
+#include "support.h"
+#include "world.h"
+
+#include <string.h>
+
+static int size_of(const tassel_param_info *param) {
+    return param->type == TASSEL_PARAM_VEC3 ? 3 : 1;
+}
+
+static int row_of(tassel_solver solver, const tassel_param_info *param) {
+    int row = tassel_model_of(solver)->param_row;
+    for (const tassel_param_info *earlier = tassel_param_at(solver, 0); earlier < param; earlier++)
+        row += size_of(earlier);
+    return row;
+}
+
+void tassel_lane_tune_all(const lane *l, const void *params) {
+    const model *m = tassel_model_of(l->group->solver);
+    const tassel_param_info *first = tassel_param_at(l->group->solver, 0),
+                            *end = first + tassel_param_count(l->group->solver);
+    int row = m->param_row;
+    for (const tassel_param_info *param = first; param < end; param++) {
+        float values[3];
+        for (int32_t i = 0, count = tassel_param_read(param, params, values); i < count; i++)
+            *header_cell(l, row++).at = values[i];
+    }
+    row = m->param_row;
+    for (const tassel_param_info *param = first; m->tune && param < end; row += size_of(param++))
+        m->tune(l, row, param->type == TASSEL_PARAM_CURVE ? param_curve(param, params) : NULL);
+}
+
+static int32_t whole_row(const lane *l, int row, float low, float high) {
+    return (int32_t)clamp_float(*header_cell(l, row).at, low, high);
+}
+
+static int32_t common_multiple(int32_t a, int32_t b) {
+    int32_t multiple = a;
+    while (multiple % b && multiple <= 480)
+        multiple += a;
+    return multiple % b ? 481 : multiple;
+}
+
+void tassel_instance_retime(instance *inst) {
+    int32_t dependents_rate = 1;
+    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        const model *m = tassel_model_of(l.group->solver);
+        lane_owner *owner = &l.batch->owners[l.index];
+        owner->rate = (int16_t)(m->rate ? m->rate : whole_row(&l, m->rate_row, 10, 480));
+        owner->max_steps = m->rate ? 0 : whole_row(&l, m->max_steps_row, 0, 100000);
+        owner->max_steps = owner->max_steps ? owner->max_steps : inst->rig->settings.max_steps_per_frame;
+        tassel_batch_summarise(l.batch);
+        if (l.strand->level > 0)
+            dependents_rate = common_multiple(dependents_rate, owner->rate);
+    }
+    for (int32_t i = 0; inst->rig->level_count > 1 && i < inst->rig->strand_count; i++) {
+        lane_owner *owner = &inst->strands[i].batch->owners[inst->strands[i].lane];
+        owner->newest = owner->rate % dependents_rate == 0;
+    }
+}
+
+void tassel_instance_refresh_weights(instance *inst) {
+    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+        lane l = instance_lane(inst, i);
+        lane_mark(&l, LANES_BLENDED, *header_cell(&l, ROW_WEIGHT).at * inst->weight * inst->fade < 1);
+    }
+}
+
+static uint32_t to_world_layers(const tassel_world *world, const tassel_rig *rig, uint32_t layers) {
+    uint32_t mapped = layers;
+    for (int32_t bit = 0; bit < rig->layer_count; bit++)
+        mapped &= ~((uint32_t)(rig->text[rig->layer_offsets[bit]] != 0) << bit);
+    for (int bit = 0; layers && bit < TASSEL_MAX_LAYERS && world->layer_names[bit]; bit++)
+        mapped |= (uint32_t)((layers & tassel_rig_layer(rig, world->layer_names[bit])) != 0) << bit;
+    return mapped;
+}
+
+void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t layers) {
+    lane_owner *owner = &l->batch->owners[l->index];
+    owner->layers = tassel_model_of(l->group->solver)->collides ? layers : 0;
+    owner->world_layers = to_world_layers(world, l->instance->rig, owner->layers);
+    lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
+}
+
+/* Waking goes through the next update, which knows whether the instance is running at all. */
+static void touch(instance *inst) {
+    inst->flags |= RETUNED;
+}
+
+tassel_status tassel_instance_set_collision_layers(tassel_world *world, tassel_instance id, int32_t group,
+                                                   uint32_t layers) {
+    strand_range range;
+    tassel_status status = tassel_select_strands(world, id, group, &range, NULL);
+    for (int32_t i = range.first; i < range.end; i++) {
+        lane l = instance_lane(range.instance, i);
+        tassel_lane_set_layers(world, &l, layers);
+        touch(range.instance);
+    }
+    return status;
+}
+
+tassel_status tassel_instance_set_weight(tassel_world *world, tassel_instance id, float weight) {
+    instance *inst = find_instance(world, id);
+    if (!inst || !(weight >= 0 && weight <= 1))
+        return inst ? TASSEL_ERROR_INVALID : TASSEL_ERROR_STALE;
+    if (weight != inst->weight)
+        touch(inst);
+    inst->weight = weight;
+    return TASSEL_OK;
+}
+
+static const tassel_param_info weight_param = {.name = "weight", .type = TASSEL_PARAM_FLOAT, .max = 1, .hard_max = 1};
+
+static const tassel_param_info *find_param(const rig_group *group, const char *name) {
+    return name && strcmp(name, weight_param.name) == 0 ? &weight_param : tassel_param_find(group->solver, name);
+}
+
+static tassel_status no_such_param(const tassel_rig *rig, int32_t group, const char *name, tassel_error *error) {
+    if (group == TASSEL_ALL_GROUPS)
+        return tassel_runtime_fail(error, TASSEL_ERROR_NOT_FOUND, "no group has a parameter \"%s\"", name ? name : "");
+    return tassel_runtime_fail(error, TASSEL_ERROR_NOT_FOUND, "group \"%s\": the %s model has no parameter \"%s\"",
+                               rig->groups[group].name, tassel_solver_name(rig->groups[group].solver),
+                               name ? name : "");
+}
+
+typedef struct change {
+    const char *name;
+    const float *values;
+    int32_t count;
+    const tassel_curve *curve; /* NULL keeps the keys */
+} change;
+
+static tassel_curve changed_curve(const tassel_world *world, const rig_group *group, const tassel_param_info *param,
+                                  const change *c) {
+    tassel_curve curve = c->curve ? *c->curve : *param_curve(param, tassel_group_params(world, group));
+    curve.scale = c->values[0];
+    return curve;
+}
+
+static tassel_status check_change(const tassel_world *world, const rig_group *group, const tassel_param_info *param,
+                                  const change *c, tassel_error *error) {
+    place where = {"group", group->name};
+    if (!c->values || c->count != size_of(param) || (c->curve && param->type != TASSEL_PARAM_CURVE))
+        return tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "group \"%s\": %s takes %s", group->name, param->name,
+                                   size_of(param) == 3 ? "three numbers" : "one number");
+    tassel_status status = tassel_param_check(param, c->values, where, error);
+    if (status || param->type != TASSEL_PARAM_CURVE)
+        return status;
+    tassel_curve curve = changed_curve(world, group, param, c);
+    return tassel_curve_check(param, &curve, where, error);
+}
+
+static void apply_change(const tassel_world *world, instance *inst, const rig_group *group,
+                         const tassel_param_info *param, const change *c) {
+    const model *m = tassel_model_of(group->solver);
+    int row = param == &weight_param ? ROW_WEIGHT : row_of(group->solver, param);
+    tassel_curve curve = param->type == TASSEL_PARAM_CURVE ? changed_curve(world, group, param, c) : (tassel_curve){0};
+    for (int32_t i = 0; i < group->strand_count; i++) {
+        lane l = instance_lane(inst, group->first_strand + i);
+        for (int k = 0; k < c->count; k++)
+            *header_cell(&l, row + k).at = c->values[k];
+        if (m->tune && param != &weight_param)
+            m->tune(&l, row, param->type == TASSEL_PARAM_CURVE ? &curve : NULL);
+    }
+}
+
+/* Every group is checked before any is changed. */
+static tassel_status make_change(tassel_world *world, tassel_instance id, int32_t group, const change *c,
+                                 tassel_error *error) {
+    strand_range range;
+    tassel_status status = tassel_select_strands(world, id, group, &range, error);
+    if (status)
+        return status;
+    const tassel_rig *rig = range.instance->rig;
+    const rig_group *first = rig->groups + (group == TASSEL_ALL_GROUPS ? 0 : group);
+    const rig_group *end = group == TASSEL_ALL_GROUPS ? rig->groups + rig->group_count : first + 1;
+    bool found = false;
+    for (int applying = 0; applying < 2; applying++) {
+        for (const rig_group *g = first; g < end && !status; g++) {
+            const tassel_param_info *param = find_param(g, c->name);
+            if (!param || (c->curve && param->type != TASSEL_PARAM_CURVE && group == TASSEL_ALL_GROUPS))
+                continue;
+            found = true;
+            if (applying)
+                apply_change(world, range.instance, g, param, c);
+            else
+                status = check_change(world, g, param, c, error);
+        }
+    }
+    if (status || !found)
+        return status ? status : no_such_param(rig, group, c->name, error);
+    tassel_instance_retime(range.instance);
+    touch(range.instance);
+    return TASSEL_OK;
+}
+
+tassel_status tassel_instance_set_param(tassel_world *world, tassel_instance id, int32_t group, const char *name,
+                                        const float *values, int32_t count, tassel_error *error) {
+    return make_change(world, id, group, &(change){name, values, count, NULL}, error);
+}
+
+tassel_status tassel_instance_set_curve(tassel_world *world, tassel_instance id, int32_t group, const char *name,
+                                        const tassel_curve *curve, tassel_error *error) {
+    return make_change(world, id, group, &(change){name, curve ? &curve->scale : NULL, 1, curve}, error);
+}
+
+tassel_status tassel_instance_get_param(const tassel_world *world, tassel_instance id, int32_t group, const char *name,
+                                        float values[3], tassel_error *error) {
+    strand_range range;
+    tassel_status status =
+        tassel_select_strands(world, id, group == TASSEL_ALL_GROUPS ? TASSEL_NO_GROUP : group, &range, error);
+    if (status)
+        return status;
+    const rig_group *g = &range.instance->rig->groups[group];
+    const tassel_param_info *param = find_param(g, name);
+    if (!param)
+        return no_such_param(range.instance->rig, group, name, error);
+    values[0] = g->weight;
+    values[1] = values[2] = 0;
+    if (range.first == range.end) {
+        if (param != &weight_param)
+            tassel_param_read(param, tassel_group_params(world, g), values);
+        return TASSEL_OK;
+    }
+    lane l = instance_lane(range.instance, range.first);
+    for (int k = 0; k < size_of(param); k++)
+        values[k] = *header_cell(&l, param == &weight_param ? ROW_WEIGHT : row_of(g->solver, param) + k).at;
+    return TASSEL_OK;
+}

@@ -1,0 +1,137 @@
+/* Colliders that belong to the world, and its ground. */
+#include "support.h"
+#include "world.h"
+
+enum { GROUND = 0 };
+
+static world_collider *find_collider(const tassel_world *world, tassel_collider id) {
+    if (id.index == GROUND || id.index >= (uint32_t)world->collider_count)
+        return NULL;
+    world_collider *c = &world->colliders[id.index];
+    return c->used && c->generation == id.generation ? c : NULL;
+}
+
+/* Kernels need scratch for every collider that there is room for. */
+static bool make_room(tassel_world *world, int32_t count) {
+    if (count <= world->collider_count)
+        return true;
+    if (!tassel_block_reserve(&world->def.allocator, &world->colliders, &world->collider_capacity, count,
+                              sizeof *world->colliders))
+        return false;
+    for (int32_t i = 0; i < world->cluster_count; i++)
+        if (!tassel_cluster_reserve_colliders(world, world->clusters[i], world->collider_capacity))
+            return false;
+    world->collider_count = count;
+    return true;
+}
+
+static void put(tassel_world *world, world_collider *c, tassel_point position, quat rotation, bool sweep) {
+    frame turned = {{0, 0, 0}, 1, quat_unit(rotation)};
+    c->frames.now = tassel_collider_place(&c->def, &turned, 1);
+    c->position = position;
+    c->rotation = rotation;
+    if (!sweep) {
+        c->frames.before = c->frames.now;
+        c->position_before = position;
+    }
+    world->colliders_changed = true;
+}
+
+static void occupy(tassel_world *world, world_collider *c, const tassel_collider_def *def, tassel_point position) {
+    world->used_collider_count += !c->used;
+    c->used = true;
+    c->def = *def;
+    c->frames.layers = def->layers;
+    put(world, c, position, QUAT_IDENTITY, false);
+}
+
+static void vacate(tassel_world *world, world_collider *c) {
+    world->used_collider_count -= c->used;
+    world->colliders_changed |= c->used;
+    c->used = false;
+    c->frames.layers = 0;
+}
+
+tassel_status tassel_collider_create(tassel_world *world, const tassel_collider_def *def, tassel_point position,
+                                     tassel_collider *id, tassel_error *error) {
+    if (id)
+        *id = (tassel_collider){0, 0};
+    tassel_status status = tassel_collider_check(def, -1, error);
+    if (status)
+        return status;
+    if (!point_usable(position))
+        return tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "world collider: its position must be finite");
+    int32_t index = world->collider_count > GROUND ? world->collider_count : GROUND + 1;
+    bool has_gap =
+        world->collider_count && world->used_collider_count + !world->colliders[GROUND].used < world->collider_count;
+    if (has_gap)
+        for (index = GROUND + 1; world->colliders[index].used;)
+            index++;
+    if (!make_room(world, index + 1))
+        return tassel_runtime_out_of_memory(error);
+    world_collider *c = &world->colliders[index];
+    c->generation = c->generation == UINT32_MAX ? 1 : c->generation + 1;
+    occupy(world, c, def, position);
+    if (id)
+        *id = (tassel_collider){(uint32_t)index, c->generation};
+    return TASSEL_OK;
+}
+
+tassel_status tassel_collider_destroy(tassel_world *world, tassel_collider id) {
+    world_collider *c = find_collider(world, id);
+    if (!c)
+        return TASSEL_ERROR_STALE;
+    vacate(world, c);
+    return TASSEL_OK;
+}
+
+static bool stands_at(const world_collider *c, tassel_point p, quat q) {
+    return c->position.x == p.x && c->position.y == p.y && c->position.z == p.z && c->rotation.x == q.x &&
+           c->rotation.y == q.y && c->rotation.z == q.z && c->rotation.w == q.w;
+}
+
+static tassel_status move(tassel_world *world, tassel_collider id, tassel_point position, quat rotation, bool sweep) {
+    world_collider *c = find_collider(world, id);
+    if (!c)
+        return TASSEL_ERROR_STALE;
+    if (!point_usable(position) || !quat_usable(rotation))
+        return TASSEL_ERROR_INVALID;
+    /* Hosts send every collider every frame; one that has not moved must wake nothing. */
+    if (!sweep || !stands_at(c, position, rotation))
+        put(world, c, position, rotation, sweep);
+    return TASSEL_OK;
+}
+
+tassel_status tassel_collider_move(tassel_world *world, tassel_collider id, tassel_point position,
+                                   tassel_quat rotation) {
+    return move(world, id, position, rotation, true);
+}
+
+tassel_status tassel_collider_teleport(tassel_world *world, tassel_collider id, tassel_point position,
+                                       tassel_quat rotation) {
+    return move(world, id, position, rotation, false);
+}
+
+tassel_status tassel_world_set_ground(tassel_world *world, double height, uint32_t layers) {
+    tassel_point position = {0, height, 0};
+    if (!point_usable(position))
+        return TASSEL_ERROR_INVALID;
+    if (!make_room(world, GROUND + 1))
+        return TASSEL_ERROR_MEMORY;
+    world_collider *ground = &world->colliders[GROUND];
+    tassel_collider_def def = tassel_default_collider_def(TASSEL_PLANE);
+    def.layers = layers;
+    if (!layers)
+        vacate(world, ground);
+    else if (ground->frames.layers != layers || ground->position.y != height)
+        occupy(world, ground, &def, position);
+    return TASSEL_OK;
+}
+
+void tassel_world_hold_colliders(tassel_world *world) {
+    for (int32_t i = 0; i < world->collider_count; i++) {
+        world->colliders[i].frames.before = world->colliders[i].frames.now;
+        world->colliders[i].position_before = world->colliders[i].position;
+    }
+    world->colliders_changed = false;
+}
