@@ -49,7 +49,8 @@ INLINE void spring_find_colliders(const batch *b, const pass *p, spring_step *s)
             radius = v_max(radius, extra_rows(b, j)[SPRING_JOINT_PARAMS + SPRING_HIT_RADIUS]);
     }
     vf reach = (length * v_abs(s->anchor.scale) + radius * header_rows(b)[ROW_SCALE]) * 1.001f;
-    s->collider_count = find_colliders(b, p, &(collider_search){s->colliding, s->head, reach, p->to, p->to, false});
+    s->collider_count = find_colliders(
+        b, p, &(collider_search){.lanes = s->colliding, .center = s->head, .reach = reach, .from = p->to, .to = p->to});
 }
 
 INLINE void spring_begin_step(batch *b, const pass *p, spring_step *s, bool plain) {
