@@ -21,7 +21,7 @@
 
 /* sample */
 
-/* bench */
+COMMAND(bench)
 
 COMMAND(completions)
 COMMAND(manual)
