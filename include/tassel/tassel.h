@@ -409,7 +409,8 @@ typedef struct tassel_contact_plane {
 } tassel_contact_plane;
 
 /* Write up to TASSEL_MAX_CONTACT_PLANES planes from the host's own scene and return how many. Called
- * once a step for each colliding node, from the threads of `parallel_for`. It must not call the world. */
+ * once a step for each colliding node, and for a `verlet` node once more each update, from the threads of
+ * `parallel_for`. It must not call the world. */
 typedef int32_t tassel_contact_fn(void *context, const tassel_contact_query *query, tassel_contact_plane *planes);
 
 typedef struct tassel_world_def {

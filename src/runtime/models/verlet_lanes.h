@@ -1,0 +1,138 @@
+/* What the parts of the `verlet` kernel share. Every store is masked, so that skipping work that no lane
+ * needs never changes a bit. */
+#ifndef TASSEL_VERLET_LANES_H
+#define TASSEL_VERLET_LANES_H
+
+#include "../simd/contact.h"
+#include "verlet_rows.h"
+
+/* m. A shorter bone has no direction. */
+#define SHORTEST_BONE 1e-6f
+
+/* The rows of verlet_node_row, by name. */
+typedef struct vnode {
+    vvec3 position, velocity, earlier, swing_axis;
+    vf swing_memory;
+    vvec3 offset;
+    vf inverse_mass, share, keep, give, pull, slack, radius, cos_limit, sin_limit;
+    vvec3 rest_translation;
+    vquat rest_rotation, parent_rotation;
+    vf parent_scale, aimed_at;
+} vnode;
+
+_Static_assert(sizeof(vnode) == NODE_ROWS * sizeof(vf) && offsetof(vnode, offset) == NODE_OFFSET * sizeof(vf) &&
+                   offsetof(vnode, rest_translation) == NODE_REST_TRANSLATION * sizeof(vf),
+               "vnode must follow verlet_node_row");
+
+/* A node as the root's present frame makes it. */
+typedef struct vplaced {
+    vvec3 rest;
+    vf length, reach, radius;
+} vplaced;
+
+/* A node's working space during a step. */
+typedef struct vwork {
+    vplaced placed;
+    vf lever; /* 1 / length, or 0 for a bone with no direction */
+    vf bound; /* how far from the middle of its bone a surface can be and still be hit in this substep */
+    lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
+} vwork;
+
+_Static_assert(sizeof(vwork) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
+
+/* The strands of a batch during one step. Node 0 hangs from the root, which `root` and `root_work` stand for. */
+typedef struct vtree {
+    vnode root;
+    vwork root_work;
+    vf h, rate; /* the substep and its inverse */
+    vf depth;   /* VERLET_DEPTH */
+    vnode *nodes;
+    vwork *work;
+    const uint16_t *parents, *node_lanes;
+    int count;
+    lane_set lanes; /* those that take this substep */
+} vtree;
+
+INLINE vnode *parent_node(vtree *t, int node) {
+    return node > 0 ? &t->nodes[t->parents[node]] : &t->root;
+}
+INLINE vwork *parent_work(vtree *t, int node) {
+    return node > 0 ? &t->work[t->parents[node]] : &t->root_work;
+}
+
+INLINE lane_set lanes_above(vf a, vf b) {
+    return mask_lanes(v_lt(b, a));
+}
+
+INLINE vvec3 v3_lerp(vvec3 a, vvec3 b, vf t) {
+    return v3_add_scaled(a, v3_sub(b, a), t);
+}
+
+INLINE vvec3 in_plane(vvec3 v, vf depth) {
+    return (vvec3){v.x, v.y, v.z * depth};
+}
+
+INLINE vvec3 v3_unit_or(vvec3 v, vvec3 fallback) {
+    vf square = v3_dot(v, v);
+    return v3_select(v_lt(v_splat(1e-20f), square), v3_scale(v, 1.0f / v_sqrt(square + TINY_SQUARE)), fallback);
+}
+
+/* Columns. */
+typedef struct vmatrix {
+    vvec3 x, y, z;
+} vmatrix;
+
+/* A rotation and a scale, with Z dropped in the 2D form. `q` need not be unit. */
+INLINE vmatrix matrix_from(vquat q, vf scale, vf depth) {
+    vf twice = (scale + scale) / (q_dot(q, q) + TINY_SQUARE), x = q.x * twice, y = q.y * twice, z = q.z * twice;
+    vf xx = q.x * x, yy = q.y * y, zz = q.z * z, xy = q.x * y, xz = q.x * z, yz = q.y * z;
+    vf wx = q.w * x, wy = q.w * y, wz = q.w * z;
+    return (vmatrix){{scale - (yy + zz), xy + wz, (xz - wy) * depth},
+                     {xy - wz, scale - (xx + zz), (yz + wx) * depth},
+                     {xz + wy, yz - wx, (scale - (xx + yy)) * depth}};
+}
+
+INLINE vvec3 matrix_apply(const vmatrix *m, vvec3 v) {
+    return v3_add_scaled(v3_add_scaled(v3_scale(m->x, v.x), m->y, v.y), m->z, v.z);
+}
+
+INLINE void place_node(vplaced *placed, const vplaced *parent, const vnode *node, const vmatrix *root, vf scale) {
+    placed->rest = matrix_apply(root, node->offset);
+    placed->length = v3_length(v3_sub(placed->rest, parent->rest));
+    placed->reach = parent->reach + placed->length;
+    placed->radius = node->radius * scale;
+}
+
+/* Between unit vectors. Unlike q_arc, a half turn is about Z wherever it can be, as the 2D form needs. */
+INLINE vquat shortest_turn(vvec3 from, vvec3 to) {
+    vvec3 middle = v3_add(from, to);
+    vmask opposite = v_lt(v3_dot(middle, middle), v_splat(1e-7f));
+    if (UNLIKELY(mask_lanes(opposite)))
+        middle = v3_select(opposite, v3_cross(from, v3_cross(from, v3_perpendicular(from))), middle);
+    return q_unit(q_make(v3_cross(from, middle), v3_dot(from, middle)));
+}
+
+/* Lanes that can hit something. */
+INLINE lane_set colliding_lanes(const batch *b, lane_set lanes) {
+    return lanes & b->flags[LANES_COLLIDING] & lanes_above(header_rows(b)[VERLET_COLLISION], v_splat(0));
+}
+
+INLINE lane_set planar_lanes(const batch *b) {
+    return mask_lanes(v_eq(header_rows(b)[VERLET_DEPTH], v_splat(0)));
+}
+
+/* The host's planes near a node, relative to the root at `origin`, and as lines in the 2D form. */
+RARE void ask_host(const batch *b, const pass *p, lane_set lanes, const vvec3 *origin, const vvec3 *position,
+                   const vf *radius, const vf *range, lane_plane planes[TASSEL_MAX_CONTACT_PLANES]) {
+    vvec3 place = v3_add(*origin, *position);
+    int count = find_host_planes(b, p, lanes, &place, radius, range, planes);
+    for (lane_plane *plane = planes; plane < planes + count; plane++) {
+        vvec3 normal = in_plane(plane->normal, header_rows(b)[VERLET_DEPTH]);
+        vf size = v3_length(normal);
+        plane->offset = (plane->offset - v3_dot(plane->normal, *origin)) / size;
+        plane->normal = v3_scale(normal, 1.0f / size);
+        plane->lanes &= lanes_above(size, v_splat(1e-3f));
+    }
+}
+
+#endif

@@ -1,0 +1,322 @@
+/* From the last two steps to a pose. Root to tip, each bone takes its exact length, and its direction is
+ * turned within its stiffness, then its angle limit, then clear of this frame's colliders. Nothing here
+ * feeds back into the motion. */
+#ifndef TASSEL_VERLET_OUTPUT_H
+#define TASSEL_VERLET_OUTPUT_H
+
+#include "verlet_shapes.h"
+
+enum { CLEARING_ROUNDS = 8 };
+/* m. A bone that stands on a surface would have to swing far to undo a dent this small. */
+#define ALLOWED_DEPTH 2.5e-4f
+
+/* A node's working space. Turns are from the rest pose on the present root, in world axes. */
+typedef struct vshown {
+    vplaced placed;
+    vvec3 position;
+    vquat turn;     /* the node's, before it aims at a child */
+    vquat carry;    /* its bone's */
+    vquat rotation; /* local: the result */
+} vshown;
+
+_Static_assert(sizeof(vshown) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
+
+typedef struct vview {
+    vframe root;
+    vf depth;
+    const batch *batch;
+    const pass *pass;
+    int collider_count;
+    lane_set colliding, limited, planar;
+} vview;
+
+/* The unit vector nearest `direction` that is at a given angle from `axis`. */
+INLINE vvec3 onto_cone(vvec3 direction, vvec3 axis, vf cosine, vf sine) {
+    vvec3 across = v3_cross(v3_cross(axis, direction), axis);
+    vmask aligned = v_lt(v3_dot(across, across), v_splat(1e-12f));
+    if (UNLIKELY(mask_lanes(aligned)))
+        across = v3_select(aligned, v3_perpendicular(axis), across);
+    return v3_add_scaled(v3_scale(axis, cosine), across, sine / v3_length(across));
+}
+
+INLINE vvec3 within_stiffness(vvec3 direction, lane_set lanes, const vplaced *placed, vvec3 from, vf slack) {
+    vvec3 to_rest = v3_sub(placed->rest, from), away = v3_sub(v3_scale(direction, placed->length), to_rest);
+    vf allowed = slack * placed->reach;
+    lanes &= lanes_above(v3_dot(away, away), allowed * allowed);
+    if (!lanes)
+        return direction;
+    vf distance = v3_length(to_rest), short_by = distance - placed->length;
+    vf versine = (allowed * allowed - short_by * short_by) / (2.0f * distance * placed->length);
+    versine = v_clamp(versine, v_splat(0), v_splat(2));
+    vvec3 held =
+        onto_cone(direction, v3_scale(to_rest, 1.0f / distance), 1.0f - versine, v_sqrt(versine * (2.0f - versine)));
+    return v3_select(lanes_mask(lanes) & v_lt(v_splat(SHORTEST_BONE), distance), held, direction);
+}
+
+/* A bone that is being turned about its parent. */
+typedef struct vbone {
+    vvec3 from, direction;
+    vf length, radius, top_radius;
+    lane_set moved; /* by enough to look again */
+} vbone;
+
+INLINE vvec3 bone_tip(const vbone *bone) {
+    return v3_add_scaled(bone->from, bone->direction, bone->length);
+}
+
+INLINE void turn_clear(vbone *bone, lane_set lanes, const vtouch *touch, vf depth) {
+    lanes &= lanes_above(depth, v_splat(0));
+    if (!lanes)
+        return;
+    vf lever = bone->length * v_max(touch->along, v_splat(0.05f));
+    vf cosine = v_min(v3_dot(bone->direction, touch->normal) + depth / lever, v_splat(1));
+    vvec3 clear = onto_cone(bone->direction, touch->normal, cosine, v_sqrt(v_max(1.0f - cosine * cosine, v_splat(0))));
+    bone->direction = v3_select(lanes_mask(lanes), clear, bone->direction);
+    bone->moved |= lanes & lanes_above(depth, v_splat(ALLOWED_DEPTH));
+}
+
+INLINE void clear_of_solid(vbone *bone, lane_set lanes, const vobstacle *o) {
+    vtouch touch = touch_solid(o, lanes, bone_tip(bone), bone->direction, v_splat(1));
+    turn_clear(bone, lanes, &touch, bone->radius - touch.clearance - ALLOWED_DEPTH);
+    touch = touch_bone(o, lanes, bone->from, bone_tip(bone));
+    vf depth = bone->top_radius + (bone->radius - bone->top_radius) * touch.along - touch.clearance;
+    lanes &= between_ends(&touch) & lanes_above(depth, v_splat(ALLOWED_DEPTH));
+    if (!lanes)
+        return;
+    /* No turn can get a bone clearer than its parent is. */
+    vf top_depth = bone->top_radius - touch_solid(o, lanes, bone->from, bone->direction, v_splat(0)).clearance;
+    turn_clear(bone, lanes, &touch, depth - v_max(top_depth, v_splat(ALLOWED_DEPTH)));
+}
+
+INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, const lane_collider *c) {
+    vobstacle o;
+    o.shape = c->at;
+    prepare_obstacle(&o, c, lanes, view->depth);
+    if (o.hollow) {
+        vtouch touch = touch_hollow(&o, bone_tip(bone));
+        turn_clear(bone, o.hollow, &touch, hollow_depth(&o, &touch, bone->radius) - ALLOWED_DEPTH);
+    }
+    if (!o.solid)
+        return;
+    vf half = bone->length * 0.5f;
+    lanes =
+        solid_near(&o, v3_add_scaled(bone->from, bone->direction, half), half + v_max(bone->radius, bone->top_radius));
+    if (lanes)
+        clear_of_solid(bone, lanes, &o);
+}
+
+RARE void clear_of_everything(vbone *bone, lane_set lanes, const vview *view) {
+    const lane_collider *colliders = view->pass->collider_scratch;
+    lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
+    int plane_count = view->pass->world->def.contacts ? TASSEL_MAX_CONTACT_PLANES : 0;
+    if (plane_count) {
+        vvec3 tip = bone_tip(bone);
+        vf range = bone->radius + bone->length;
+        ask_host(view->batch, view->pass, lanes, &view->root.position, &tip, &bone->radius, &range, planes);
+    }
+    for (int round = 0; round < CLEARING_ROUNDS && lanes; round++) {
+        bone->moved = 0;
+        for (int k = 0; k < view->collider_count; k++)
+            clear_of_collider(bone, lanes, view, &colliders[k]);
+        for (int k = 0; k < plane_count; k++) {
+            vtouch touch = {planes[k].normal, v3_dot(planes[k].normal, bone_tip(bone)) - planes[k].offset, v_splat(1)};
+            turn_clear(bone, lanes & planes[k].lanes, &touch, bone->radius - touch.clearance - ALLOWED_DEPTH);
+        }
+        lanes &= bone->moved;
+    }
+}
+
+/* The shortest turn's axis races round a bone that points nearly backward. So past 160 degrees the last axis
+ * is kept, and between there and 100 degrees it is eased back to the true one. */
+#define COS_KEEP (-0.9396926f)
+#define COS_FORGET (-0.1736482f)
+#define EASE_PER_SECOND 20.0f
+#define AXIS_NOTED 1.0f /* values of `swing_memory`, which is 0 short of 100 degrees */
+#define AXIS_KEPT 2.0f
+
+RARE void carry_twist(vnode *node, lane_set lanes, const vview *view, const vvec3 ends[2], vquat *swing) {
+    vvec3 from = ends[0], to = ends[1];
+    vf zero = v_splat(0), cosine = v3_dot(from, to);
+    vmask far = v_lt(cosine, v_splat(COS_FORGET)), remembered = v_lt(zero, node->swing_memory);
+    vmask kept = far & (v_lt(cosine, v_splat(COS_KEEP)) | v_eq(node->swing_memory, v_splat(AXIS_KEPT)));
+    vvec3 axis = v3_unit_or(v3_cross(from, to), v3_perpendicular(from));
+    float seconds = view->pass->probing ? 0 : (float)span_seconds(&view->pass->world->clock.span);
+    if (seconds > 0) {
+        vvec3 own = q_unrotate(view->root.rotation, axis);
+        own = v3_scale(own, v_sign(v3_dot(own, node->swing_axis))); /* a half turn has two equal axes */
+        vf ease = v_saturate((cosine - COS_KEEP) * (1 / (COS_FORGET - COS_KEEP))),
+           rate = ease * (EASE_PER_SECOND * seconds);
+        vvec3 eased = v3_unit_or(v3_lerp(node->swing_axis, own, rate / (rate + (1.0f - ease))), own);
+        vf memory = v_select(kept, v_splat(AXIS_KEPT), v_select(far, v_splat(AXIS_NOTED), zero));
+        node->swing_axis = v3_select(lanes_mask(lanes), v3_select(kept & remembered, eased, own), node->swing_axis);
+        node->swing_memory = v_select(lanes_mask(lanes), memory, node->swing_memory);
+    }
+    vvec3 stored = q_rotate(view->root.rotation, node->swing_axis);
+    stored = v3_unit_or(v3_sub(stored, v3_scale(from, v3_dot(stored, from))), axis);
+    stored = v3_select(v_lt(zero, node->swing_memory), stored, axis);
+    vquat half_turn_then_rest = q_mul(shortest_turn(v3_scale(from, v_splat(-1)), to), q_make(stored, zero));
+    *swing = q_select(lanes_mask(lanes) & kept, half_turn_then_rest, *swing);
+}
+
+INLINE vquat swing_of(vnode *node, lane_set lanes, const vview *view, vvec3 from, vvec3 to) {
+    vquat swing = shortest_turn(from, to);
+    lanes &= ~view->planar &
+             (lanes_above(v_splat(COS_FORGET), v3_dot(from, to)) | lanes_above(node->swing_memory, v_splat(0)));
+    if (UNLIKELY(lanes)) {
+        vvec3 ends[2] = {from, to};
+        vquat carried = swing;
+        carry_twist(node, lanes, view, ends, &carried);
+        swing = carried;
+    }
+    return swing;
+}
+
+/* `direction` comes from the steps and need not be unit. */
+INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, const vshown *shown, const vshown *parent,
+                       vvec3 direction, vvec3 rest_direction) {
+    direction =
+        within_stiffness(v3_unit_or(direction, rest_direction), lanes, &shown->placed, parent->position, node->slack);
+    if (lanes & view->limited) {
+        vvec3 target = q_rotate(parent->carry, rest_direction);
+        lane_set past = lanes & view->limited & lanes_above(node->cos_limit, v3_dot(direction, target));
+        if (past)
+            direction =
+                v3_select(lanes_mask(past), onto_cone(direction, target, node->cos_limit, node->sin_limit), direction);
+    }
+    vf radius = shown->placed.radius, top_radius = parent->placed.radius;
+    lanes &= view->colliding & lanes_above(radius, v_splat(0));
+    if (!lanes)
+        return direction;
+    vbone bone = {parent->position,
+                  direction,
+                  shown->placed.length,
+                  radius,
+                  v_select(v_lt(v_splat(0), top_radius), top_radius, radius),
+                  0};
+    clear_of_everything(&bone, lanes, view);
+    return bone.direction;
+}
+
+/* A vector in world axes, as the parent of `node` sees it in the rest pose. */
+INLINE vvec3 in_parent_axes(const vview *view, const vnode *node, vvec3 v) {
+    return q_unrotate(node->parent_rotation, q_unrotate(view->root.rotation, v));
+}
+
+RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
+    vvec3 axis = q_unrotate(view->root.rotation, q_axis(*swing));
+    EACH_LANE(i, lanes) {
+        lane l = batch_lane(view->batch, i);
+        tassel_transform input = instance_input(l.instance, l.group->bones[0]);
+        /* The root's frame holds the half turn that stands for a negative scale, and its rotation does not. */
+        quat flip = frame_from(input.translation, QUAT_IDENTITY, input.scale).rotation;
+        vec3 own = quat_rotate(flip, (vec3){v_lane(&axis.x, i), v_lane(&axis.y, i), v_lane(&axis.z, i)});
+        tassel_transform *pose = view->pass->probing ? view->batch->link_poses[i] : view->batch->poses[i];
+        pose[l.group->bones[0]].rotation =
+            quat_mul(quat_unit(input.rotation), (quat){own.x, own.y, own.z, v_lane(&swing->w, i)});
+    }
+}
+
+/* Places node `i`, writes its translation, and turns its parent if that aims at it. */
+INLINE void show_node(const vview *view, int i, vshown *shown, vshown *parent, vvec3 direction) {
+    const batch *b = view->batch;
+    vnode *node = (vnode *)joint_rows(b, i);
+    lane_set present = view->pass->output & b->joint_lanes[i], aimed = lanes_above(node->aimed_at, v_splat(0));
+    vf length = shown->placed.length;
+    vmask long_enough = v_lt(v_splat(SHORTEST_BONE), length);
+    lane_set lanes = present & mask_lanes(long_enough);
+    vvec3 rest_direction = v3_scale(v3_sub(shown->placed.rest, parent->placed.rest), 1.0f / length);
+    rest_direction = v3_select(long_enough, rest_direction, v3_splat((vec3){1, 0, 0}));
+    direction = constrain(view, lanes, node, shown, parent, direction, rest_direction);
+    shown->position = v3_add_scaled(parent->position, direction, length);
+
+    vvec3 unturned = q_unrotate(parent->turn, direction);
+    vquat swing = q_select(long_enough, swing_of(node, lanes, view, rest_direction, unturned), q_splat(QUAT_IDENTITY));
+    vquat carry = q_mul(parent->turn, swing);
+    carry = q_scale(carry, 1.5f - 0.5f * q_dot(carry, carry)); /* or rounding builds up down a long chain */
+    shown->carry = q_select(long_enough, carry, parent->carry);
+    shown->turn = q_select(lanes_mask(aimed), carry, parent->turn);
+    shown->rotation = node->rest_rotation;
+
+    if (i > 0 && (present & aimed)) {
+        const vnode *above = (vnode *)joint_rows(b, b->parents[i]);
+        vquat aim = q_mul(q_make(in_parent_axes(view, above, q_axis(swing)), swing.w), above->rest_rotation);
+        parent->rotation = q_select(lanes_mask(present & aimed), aim, parent->rotation);
+    } else if (present & aimed) {
+        vquat aim = swing;
+        aim_roots(view, present & aimed, &aim);
+    }
+    vvec3 translation = node->rest_translation;
+    lane_set moving = present & (~aimed | view->planar);
+    if (moving) {
+        vvec3 bone = v3_select(lanes_mask(aimed), rest_direction, unturned);
+        bone = v3_scale(in_parent_axes(view, node, bone), length / (node->parent_scale * view->root.scale));
+        translation = v3_select(lanes_mask(moving), bone, translation);
+    }
+    write_translation(b, view->pass, i, translation);
+}
+
+/* Leaves the colliders in the pass's scratch, relative to the root. */
+INLINE void find_shown_colliders(vview *view, vf extent) {
+    const pass *p = view->pass;
+    collider_search search = {.lanes = view->colliding,
+                              .planar = view->planar,
+                              .center = view->root.position,
+                              .reach = extent,
+                              .from = 1,
+                              .to = 1};
+    view->collider_count = find_colliders(view->batch, p, &search);
+    lane_collider *colliders = p->collider_scratch;
+    for (int k = 0; k < view->collider_count; k++)
+        colliders[k].at.point = in_plane(v3_sub(colliders[k].at.point, view->root.position), view->depth);
+    if (!view->collider_count && !p->world->def.contacts)
+        view->colliding = 0;
+}
+
+RARE void verlet_output(batch *b, pass *p) {
+    const vf *header = header_rows(b);
+    vf zero = v_splat(0), extent = zero;
+    vview view = {.root = p->probing ? frames_at(b->anchors, lag_at(b, p->to))
+                                     : gather_frames(b->anchors, offsetof(slot_frames, now)),
+                  .depth = header[VERLET_DEPTH],
+                  .batch = b,
+                  .pass = p,
+                  .colliding = p->probing ? 0 : colliding_lanes(b, p->output),
+                  .limited = lanes_above(header[VERLET_ANGLE], zero),
+                  .planar = planar_lanes(b)};
+    const vnode *nodes = (vnode *)joint_rows(b, 0);
+    vshown *shown = p->scratch;
+    vshown root = {{v3_zero(), zero, zero, zero},
+                   v3_zero(),
+                   q_splat(QUAT_IDENTITY),
+                   q_splat(QUAT_IDENTITY),
+                   q_splat(QUAT_IDENTITY)};
+    int count = 0;
+    vmatrix rest = matrix_from(view.root.rotation, view.root.scale, view.depth);
+    for (; count < b->depth && (b->joint_lanes[count] & p->output); count++) {
+        vplaced *placed = &shown[count].placed;
+        place_node(placed, count > 0 ? &shown[b->parents[count]].placed : &root.placed, &nodes[count], &rest,
+                   header[ROW_SCALE]);
+        extent = v_select(lanes_mask(b->joint_lanes[count]), v_max(extent, placed->reach + placed->radius), extent);
+    }
+    if (view.colliding)
+        find_shown_colliders(&view, extent);
+
+    /* Each step's bones, turned as the root has turned since, and weighed by the blend. */
+    vmatrix earlier = matrix_from(q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_EARLIER_ROTATION))),
+                                  v_splat(1 - p->blend), view.depth);
+    vmatrix newest = matrix_from(q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_ROOT_ROTATION))),
+                                 v_splat(p->blend), view.depth);
+    for (int i = 0; i < count; i++) {
+        vvec3 was = nodes[i].earlier, is = nodes[i].position;
+        if (i > 0) {
+            was = v3_sub(was, nodes[b->parents[i]].earlier);
+            is = v3_sub(is, nodes[b->parents[i]].position);
+        }
+        show_node(&view, i, &shown[i], i > 0 ? &shown[b->parents[i]] : &root,
+                  v3_add(matrix_apply(&earlier, was), matrix_apply(&newest, is)));
+    }
+    for (int i = 0; i < count; i++)
+        write_rotation(b, p, i, shown[i].rotation);
+}
+
+#endif
