@@ -15,6 +15,7 @@ typedef struct tassel_lone_bone {
     int32_t segments; /* 0 leaves it whole, and only finds its direction */
     tassel_axis axis;
     tassel_quat placement; /* as in tassel_group_def; all zero is none */
+    bool mirrored;         /* a mirror image in X, which settles a tie the other way */
     const char *label;     /* starts each error, as in `ear.json:4:9: chain 0` */
 
     /* Results. */
