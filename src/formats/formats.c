@@ -1,11 +1,15 @@
 /* Telling formats apart, and the two calls that load them. */
 #include "formats.h"
+#include "bedrock/bedrock.h"
 #include "gltf/read.h"
 
 #include <string.h>
 
 static const tassel_file_format formats[] = {
     {tassel_gltf_detect, tassel_gltf_read_model, tassel_gltf_read_clip},
+    {tassel_geo_detect, tassel_geo_read_model, NULL},
+    {tassel_bbmodel_detect, tassel_bbmodel_read_model, tassel_bbmodel_read_clip},
+    {tassel_bedrock_animation_detect, NULL, tassel_bedrock_animation_read_clip},
 };
 
 tassel_load_options tassel_default_load_options(void) {
