@@ -149,7 +149,10 @@ const char *tassel_setting_json(tassel_arena *arena, const tassel_setting *setti
         tassel_json_all_on_one_line(&writer);
         tassel_json_write_value(&writer, NULL, document.root);
     } else {
-        const char *wanted = write_plain(&writer, arena, setting->kind, value);
+        bool is_choice = setting->member && setting->kind == TASSEL_KEY_TEXT;
+        if (is_choice)
+            tassel_json_write_string(&writer, NULL, value);
+        const char *wanted = is_choice ? NULL : write_plain(&writer, arena, setting->kind, value);
         if (wanted)
             status = tassel_fail(error, TASSEL_ERROR_INVALID, "%s must be %s, not \"%.100s\"", name, wanted, value);
     }
@@ -158,6 +161,18 @@ const char *tassel_setting_json(tassel_arena *arena, const tassel_setting *setti
         status = tassel_out_of_memory(error);
     tassel_buffer_free(&text);
     return status == TASSEL_OK ? json : NULL;
+}
+
+tassel_status tassel_setting_parse(tassel_arena *arena, const tassel_setting *setting, const char *json,
+                                   const char *label, tassel_json_document *document, tassel_error *error) {
+    const char *text = setting->member
+                           ? tassel_arena_printf(arena, "{\"%s\":{\"%s\":%s}}", setting->key, setting->member, json)
+                           : tassel_arena_printf(arena, "{\"%s\":%s}", setting->key, json);
+    if (!text)
+        return tassel_out_of_memory(error);
+    tassel_status status = tassel_json_parse(arena, text, strlen(text), label, TASSEL_JSON_LENIENT, document, error);
+    document->line_count = 0;
+    return status;
 }
 
 static bool answers_to(const tassel_group_handle *handle, const char *text) {

@@ -2,7 +2,7 @@
 #ifndef TASSEL_PHYSICS_SETTING_H
 #define TASSEL_PHYSICS_SETTING_H
 
-#include "errors.h"
+#include "json.h"
 #include "keys.h"
 
 typedef struct tassel_setting {
@@ -20,6 +20,10 @@ tassel_status tassel_setting_unknown(unsigned solvers, const char *name, tassel_
 /* The JSON text of a value; "null" for "none". NULL on failure. `name` is for messages. */
 const char *tassel_setting_json(tassel_arena *arena, const tassel_setting *setting, const char *name, const char *value,
                                 tassel_error *error);
+
+/* A group with just this setting. Messages about it start with `label`, and give no line. */
+tassel_status tassel_setting_parse(tassel_arena *arena, const tassel_setting *setting, const char *json,
+                                   const char *label, tassel_json_document *document, tassel_error *error);
 
 /* What a group can be called. */
 typedef struct tassel_group_handle {

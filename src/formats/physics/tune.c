@@ -28,15 +28,7 @@ static tassel_status parse_setting(tassel_physics *physics, const tassel_setting
     const char *json = tassel_setting_json(&physics->arena, setting, name, value, error ? error : &local);
     if (!json)
         return (error ? error : &local)->status;
-    const char *text = setting->member ? tassel_arena_printf(&physics->arena, "{\"%s\":{\"%s\":%s}}", setting->key,
-                                                             setting->member, json)
-                                       : tassel_arena_printf(&physics->arena, "{\"%s\":%s}", setting->key, json);
-    if (!text)
-        return tassel_out_of_memory(error);
-    tassel_status status =
-        tassel_json_parse(&physics->arena, text, strlen(text), label, TASSEL_JSON_LENIENT, document, error);
-    document->line_count = 0;
-    return status;
+    return tassel_setting_parse(&physics->arena, setting, json, label, document, error);
 }
 
 static void apply(tassel_physics_reader *reader, tassel_group_def *group, tassel_warnings *repeated) {
