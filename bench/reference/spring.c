@@ -8,14 +8,16 @@ typedef struct node {
     int32_t bone, parent; /* parent: a node, or -1 for the anchor */
     float length;         /* in the bone's own units; 0 if it does not turn */
     tassel_vec3 axis;
-    const tassel_spring_params *params;
+    float stiffness, inertia, radius;
+    tassel_vec3 gravity;
+    const tassel_limit *limit;               /* NULL if none */
     tassel_vec3 tail, last_tail;             /* in the center's space if there is one */
     tassel_quat deflection, last_deflection; /* on top of the animated rotation */
     ref_frame frame;
 } node;
 
 typedef struct spring {
-    int32_t count;
+    int32_t count, center;
     node nodes[];
 } spring;
 
@@ -59,15 +61,22 @@ static bool create(const tassel_reference *body, ref_group *group) {
         return false;
     group->state = state;
     group->rate = 60;
+    state->center = group->def->center;
     for (int32_t i = 0; i < group->bone_count; i++) {
         int32_t tail;
-        node joint = {.bone = group->bones[i], .parent = -1, .params = find_joint(group, i, &tail)};
-        if (joint.params && tail == TASSEL_NO_BONE && group->def->leaf_tail <= 0)
+        const tassel_spring_params *params = find_joint(group, i, &tail);
+        node joint = {.bone = group->bones[i], .parent = -1};
+        if (params && tail == TASSEL_NO_BONE && group->def->leaf_tail <= 0)
             continue;
         for (int32_t other = 0; other < state->count; other++)
             if (state->nodes[other].bone == body->def.bones[joint.bone].parent)
                 joint.parent = other;
-        if (joint.params) {
+        if (params) {
+            joint.stiffness = params->stiffness;
+            joint.inertia = 1 - params->drag;
+            joint.radius = params->hit_radius;
+            joint.gravity = ref_scale(params->gravity_dir, params->gravity_power);
+            joint.limit = params->limit.type == TASSEL_LIMIT_NONE ? NULL : &params->limit;
             measure(body, group->def, tail, &joint);
             group->joint_count++;
         }
@@ -82,8 +91,8 @@ static void reset(tassel_reference *body, ref_group *group) {
         const ref_frame *parent = joint->parent < 0 ? &body->frames[group->anchor] : &state->nodes[joint->parent].frame;
         joint->frame = ref_child_frame(parent, &body->input[joint->bone]);
         joint->tail = ref_from_frame(&joint->frame, ref_scale(joint->axis, joint->length));
-        if (group->def->center != TASSEL_NO_BONE)
-            joint->tail = ref_into_frame(&body->frames[group->def->center], joint->tail);
+        if (state->center != TASSEL_NO_BONE)
+            joint->tail = ref_into_frame(&body->frames[state->center], joint->tail);
         joint->last_tail = joint->tail;
         joint->deflection = joint->last_deflection = REF_NO_ROTATION;
     }
@@ -91,7 +100,7 @@ static void reset(tassel_reference *body, ref_group *group) {
 
 static void carry(ref_group *group, const ref_move *move) {
     spring *state = group->state;
-    for (int32_t i = 0; i < state->count && group->def->center == TASSEL_NO_BONE; i++) {
+    for (int32_t i = 0; i < state->count && state->center == TASSEL_NO_BONE; i++) {
         state->nodes[i].tail = ref_move_point(move, state->nodes[i].tail);
         state->nodes[i].last_tail = ref_move_point(move, state->nodes[i].last_tail);
     }
@@ -121,48 +130,54 @@ static tassel_vec3 limit_direction(const tassel_limit *limit, tassel_vec3 axis, 
 typedef struct surroundings {
     const ref_frame *center; /* may be NULL */
     const ref_collider *colliders;
-    const ref_collider *ground; /* may be NULL */
+    ref_collider ground;
+    int32_t collider_count; /* the group's, and the ground if there is one */
     tassel_vec3 push;
     float scale, h;
 } surroundings;
 
-static inline tassel_vec3 collide(const ref_collider *collider, float radius, tassel_vec3 head, float length,
-                                  tassel_vec3 direction) {
+static tassel_vec3 collide(const ref_group *group, const surroundings *around, float radius, tassel_vec3 head,
+                           float length, tassel_vec3 direction) {
     tassel_vec3 tail = ref_add_scaled(head, direction, length);
-    return ref_push_out(collider, radius, direction, &tail) ? ref_normalize_or(ref_sub(tail, head), direction)
-                                                            : direction;
+    for (int32_t i = 0; i < around->collider_count; i++) {
+        const ref_collider *collider =
+            i < group->collider_count ? &around->colliders[group->colliders[i]] : &around->ground;
+        if (ref_push_out(collider, radius, direction, &tail)) {
+            direction = ref_normalize_or(ref_sub(tail, head), direction);
+            tail = ref_add_scaled(head, direction, length);
+        }
+    }
+    return direction;
 }
 
-static void swing(const ref_group *group, const surroundings *around, node *joint) {
-    const tassel_spring_params *params = joint->params;
-    ref_frame *frame = &joint->frame;
-    float mirror = copysignf(1, frame->scale), length = joint->length * fabsf(frame->scale);
-    tassel_vec3 rest = ref_scale(ref_rotate(frame->rotation, joint->axis), mirror);
+/* Takes the joint's animated frame and gives its simulated rotation. */
+static tassel_quat swing(const ref_group *group, const surroundings *around, node *joint, ref_frame frame) {
+    tassel_vec3 axis = frame.scale < 0 ? ref_scale(joint->axis, -1) : joint->axis;
+    tassel_vec3 rest = ref_rotate(frame.rotation, axis);
+    float length = joint->length * fabsf(frame.scale), pull = around->h * around->scale;
 
-    tassel_vec3 next = ref_add_scaled(joint->tail, ref_sub(joint->tail, joint->last_tail), 1 - params->drag);
+    tassel_vec3 next = ref_add_scaled(joint->tail, ref_sub(joint->tail, joint->last_tail), joint->inertia);
     if (around->center)
         next = ref_from_frame(around->center, next);
-    tassel_vec3 pull = ref_add_scaled(ref_scale(rest, params->stiffness), params->gravity_dir, params->gravity_power);
-    next = ref_add(ref_add_scaled(next, pull, around->h * around->scale), around->push);
-    tassel_vec3 direction = ref_normalize_or(ref_sub(next, frame->position), rest);
-
-    float radius = params->hit_radius * around->scale;
-    for (int32_t i = 0; i < group->collider_count; i++)
-        direction = collide(&around->colliders[group->colliders[i]], radius, frame->position, length, direction);
-    if (around->ground)
-        direction = collide(around->ground, radius, frame->position, length, direction);
-
-    tassel_vec3 local = ref_scale(ref_unrotate(frame->rotation, direction), mirror);
-    if (params->limit.type != TASSEL_LIMIT_NONE) {
-        local = limit_direction(&params->limit, joint->axis, local);
-        direction = ref_scale(ref_rotate(frame->rotation, local), mirror);
+    next = ref_add(ref_add_scaled(next, joint->gravity, pull), around->push);
+    tassel_vec3 direction =
+        ref_normalize_or(ref_add_scaled(ref_sub(next, frame.position), rest, joint->stiffness * pull), rest);
+    if (around->collider_count > 0)
+        direction = collide(group, around, joint->radius * around->scale, frame.position, length, direction);
+    if (joint->limit) {
+        float mirror = copysignf(1, frame.scale);
+        tassel_vec3 local = ref_scale(ref_unrotate(frame.rotation, direction), mirror);
+        direction = ref_scale(ref_rotate(frame.rotation, limit_direction(joint->limit, joint->axis, local)), mirror);
     }
-    next = ref_add_scaled(frame->position, direction, length);
+    next = ref_add_scaled(frame.position, direction, length);
     joint->last_tail = joint->tail;
     joint->tail = around->center ? ref_into_frame(around->center, next) : next;
+
+    tassel_quat arc = ref_arc(rest, direction);
+    tassel_vec3 local_arc = ref_unrotate(frame.rotation, (tassel_vec3){arc.x, arc.y, arc.z});
     joint->last_deflection = joint->deflection;
-    joint->deflection = ref_arc(joint->axis, local);
-    frame->rotation = ref_multiply(frame->rotation, joint->deflection);
+    joint->deflection = (tassel_quat){local_arc.x, local_arc.y, local_arc.z, arc.w};
+    return ref_multiply(arc, frame.rotation);
 }
 
 static void run_step(tassel_reference *body, ref_group *group, const ref_step *step) {
@@ -170,15 +185,13 @@ static void run_step(tassel_reference *body, ref_group *group, const ref_step *s
     surroundings around = {
         .push = ref_scale(step->acceleration, step->h * step->h), .scale = body->scale, .h = step->h};
     ref_frame center;
-    ref_collider ground;
-    if (group->def->center != TASSEL_NO_BONE) {
-        center = ref_frame_at(body, group->def->center, step->t);
+    if (state->center != TASSEL_NO_BONE) {
+        center = ref_frame_at(body, state->center, step->t);
         around.center = &center;
     }
     if (group->collider_count > 0)
         around.colliders = tassel_reference_colliders_at(body, step->t);
-    if (tassel_reference_ground(body, group, &ground))
-        around.ground = &ground;
+    around.collider_count = group->collider_count + tassel_reference_ground(body, group, &around.ground);
 
     for (node *joint = state->nodes; joint < state->nodes + state->count; joint++) {
         const ref_frame *parent = joint->parent < 0 ? &step->anchor : &state->nodes[joint->parent].frame;
@@ -188,10 +201,11 @@ static void run_step(tassel_reference *body, ref_group *group, const ref_step *s
             local.translation = ref_lerp(last->translation, local.translation, step->t);
             local.rotation = ref_nlerp(last->rotation, local.rotation, step->t);
         }
-        joint->frame = (ref_frame){ref_from_frame(parent, local.translation),
-                                   ref_multiply(parent->rotation, local.rotation), parent->scale * local.scale.x};
+        ref_frame frame = {ref_from_frame(parent, local.translation), ref_multiply(parent->rotation, local.rotation),
+                           parent->scale * local.scale.x};
         if (joint->length > 0)
-            swing(group, &around, joint);
+            frame.rotation = swing(group, &around, joint, frame);
+        joint->frame = frame;
     }
 }
 

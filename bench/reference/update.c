@@ -104,7 +104,7 @@ const ref_collider *tassel_reference_colliders_at(tassel_reference *body, float 
 }
 
 bool tassel_reference_ground(const tassel_reference *body, const ref_group *group, ref_collider *ground) {
-    if (!(body->world->ground_layers & group->def->collision_layers))
+    if (!body->world->ground_layers || !(body->world->ground_layers & group->def->collision_layers))
         return false;
     float height = (float)(body->world->ground_height - body->origin.y);
     *ground = (ref_collider){.shape = TASSEL_PLANE, .position = {0, height, 0}, .vector = {0, 1, 0}};
@@ -141,7 +141,7 @@ static void carry_to(const tassel_reference *body, ref_group *group, float t) {
 static int64_t update_group(tassel_reference *body, ref_group *group, double dt) {
     const tassel_settings *settings = &body->def.settings;
     float limit = settings->teleport_speed * body->scale * (float)(dt < 1.0 / 30 ? dt : 1.0 / 30);
-    bool teleported = group->def->solver != TASSEL_WHIP && settings->teleport_speed > 0 &&
+    bool teleported = group->model != &tassel_reference_whip && settings->teleport_speed > 0 &&
                       (jumped(body, TASSEL_NO_BONE, limit) || jumped(body, group->anchor, limit));
     double span = dt * group->rate, end = body->time * group->rate;
     int64_t last = (int64_t)(end + STEP_TOLERANCE);
