@@ -27,16 +27,21 @@ static void frame_rate(void **state) {
     }
 }
 
+/* After whole seconds the head is back where it was, so the chain should do as if the head had waited there. */
 static void long_frame(void **state) {
-    trial run = trial_start(sketch_chain(model_of(state), DOWN), sway_head);
-    double usual = trial_widest_swing(&run, 3);
+    sketch rig = sketch_chain(model_of(state), DOWN);
     for (int seconds = 2; seconds <= 60; seconds += 58) {
+        trial run = trial_start(rig, sway_head), waiting = trial_start(rig, sway_head);
+        trial_compare(&run, &waiting, 3);
         trial_frame(&run, seconds);
         assert_in_range(run.stats.steps, 1, 120);
-        assert_below(trial_swing(&run), 1.1 * usual);
-        assert_below(trial_widest_swing(&run, 2), 1.1 * usual);
+        waiting.motion = NULL;
+        trial_play(&waiting, seconds - run.stats.time_dropped);
+        waiting.motion = sway_head;
+        assert_below(trial_compare(&run, &waiting, 2), 1 * MM);
+        trial_end(&run);
+        trial_end(&waiting);
     }
-    trial_end(&run);
 }
 
 static void paused_clock(void **state) {
