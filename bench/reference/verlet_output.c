@@ -1,7 +1,7 @@
 /* From step states to a pose: root to tip, each bone at its length, turned into its limits and clear of shapes. */
 #include "verlet_tree.h"
 
-enum { CLEARING_ROUNDS = 8 };
+enum { CLEARING_ROUNDS = 10, GENTLE_ROUNDS = 8 };
 /* m. A bone that stands on a surface would swing far to undo a dent this small. */
 #define ALLOWED_DEPTH 2.5e-4f
 
@@ -33,12 +33,25 @@ static bool turn_clear(tassel_vec3 *direction, verlet_touch touch, float depth, 
     return depth > ALLOWED_DEPTH;
 }
 
-static bool clear_of(const verlet_tree *tree, const verlet_node *node, const ref_collider *shape,
+/* The plane that faces the bone's parent is always a way out. */
+static bool clear_at_any_cost(const verlet_tree *tree, const verlet_node *node, const ref_collider *shape,
+                              tassel_vec3 *direction) {
+    tassel_vec3 from = tree->nodes[node->parent].shown, to = ref_add_scaled(from, *direction, node->length);
+    verlet_touch top = tassel_reference_verlet_touch_point(shape, from, *direction, tree->planar);
+    float wanted = lesser(node->radius, top.distance);
+    return tassel_reference_verlet_touch_bone(shape, from, to, tree->planar).distance < wanted - 2 * ALLOWED_DEPTH &&
+           turn_clear(direction, top, wanted - top.distance - ref_dot(top.normal, *direction) * node->length,
+                      node->length);
+}
+
+static bool clear_of(const verlet_tree *tree, const verlet_node *node, const ref_collider *shape, int round,
                      tassel_vec3 *direction) {
     const verlet_node *parent = &tree->nodes[node->parent];
     tassel_vec3 from = parent->shown, to = ref_add_scaled(from, *direction, node->length);
     if (!shape_is_near(shape, to, node->length + greater(node->radius, parent->radius)))
         return false;
+    if (round >= GENTLE_ROUNDS && !shape->inside && shape->shape != TASSEL_PLANE)
+        return clear_at_any_cost(tree, node, shape, direction);
     verlet_touch touch = tassel_reference_verlet_touch_point(shape, to, *direction, tree->planar);
     float radius = shape->inside ? lesser(node->radius, shape->radius) : node->radius;
     bool moved = turn_clear(direction, touch, radius - touch.distance - ALLOWED_DEPTH, node->length);
@@ -79,7 +92,7 @@ void tassel_reference_verlet_show(verlet_tree *tree, ref_frame root, float alpha
             for (int round = 0; moved && round < CLEARING_ROUNDS; round++) {
                 moved = false;
                 for (int k = 0; k < shape_count; k++)
-                    moved |= clear_of(tree, node, &shapes[k], &direction);
+                    moved |= clear_of(tree, node, &shapes[k], round, &direction);
             }
             node->shown = ref_add_scaled(parent->shown, direction, node->length);
             node->carry =

@@ -6,7 +6,7 @@
 
 #include "verlet_shapes.h"
 
-enum { CLEARING_ROUNDS = 8 };
+enum { CLEARING_ROUNDS = 10, GENTLE_ROUNDS = 8 };
 /* m. A bone that stands on a surface would have to swing far to undo a dent this small. */
 #define ALLOWED_DEPTH 2.5e-4f
 
@@ -58,6 +58,7 @@ typedef struct vbone {
     vvec3 from, direction;
     vf length, radius, top_radius;
     lane_set moved; /* by enough to look again */
+    int round;
 } vbone;
 
 INLINE vvec3 bone_tip(const vbone *bone) {
@@ -88,6 +89,15 @@ INLINE void clear_of_solid(vbone *bone, lane_set lanes, const vobstacle *o) {
     turn_clear(bone, lanes, &touch, depth - v_max(top_depth, v_splat(ALLOWED_DEPTH)));
 }
 
+/* A bone deep in a box may be unable to reach the nearest face. The plane that faces its parent is always a way out. */
+RARE void clear_at_any_cost(vbone *bone, lane_set lanes, const vobstacle *o) {
+    vtouch top = touch_solid(o, lanes, bone->from, bone->direction, v_splat(1));
+    vf wanted = v_min(bone->radius, top.clearance),
+       nearest = touch_bone(o, lanes, bone->from, bone_tip(bone)).clearance;
+    lanes &= lanes_above(v_min(wanted, bone->top_radius) - nearest, v_splat(2 * ALLOWED_DEPTH));
+    turn_clear(bone, lanes, &top, wanted - top.clearance - v3_dot(top.normal, bone->direction) * bone->length);
+}
+
 INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, const lane_collider *c) {
     vobstacle o;
     o.shape = c->at;
@@ -101,8 +111,10 @@ INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, co
     vf half = bone->length * 0.5f;
     lanes =
         solid_near(&o, v3_add_scaled(bone->from, bone->direction, half), half + v_max(bone->radius, bone->top_radius));
-    if (lanes)
+    if (lanes && bone->round < GENTLE_ROUNDS)
         clear_of_solid(bone, lanes, &o);
+    else if (lanes)
+        clear_at_any_cost(bone, lanes, &o);
 }
 
 RARE void clear_of_everything(vbone *bone, lane_set lanes, const vview *view) {
@@ -114,7 +126,7 @@ RARE void clear_of_everything(vbone *bone, lane_set lanes, const vview *view) {
         vf range = bone->radius + bone->length;
         ask_host(view->batch, view->pass, lanes, &view->root.position, &tip, &bone->radius, &range, planes);
     }
-    for (int round = 0; round < CLEARING_ROUNDS && lanes; round++) {
+    for (; bone->round < CLEARING_ROUNDS && lanes; bone->round++) {
         bone->moved = 0;
         for (int k = 0; k < view->collider_count; k++)
             clear_of_collider(bone, lanes, view, &colliders[k]);
@@ -192,6 +204,7 @@ INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, con
                   shown->placed.length,
                   radius,
                   v_select(v_lt(v_splat(0), top_radius), top_radius, radius),
+                  0,
                   0};
     clear_of_everything(&bone, lanes, view);
     return bone.direction;
@@ -204,7 +217,7 @@ INLINE vvec3 in_parent_axes(const vview *view, const vnode *node, vvec3 v) {
 
 RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
     vvec3 axis = q_unrotate(view->root.rotation, q_axis(*swing));
-    EACH_LANE(i, lanes) {
+    EACH_LANE (i, lanes) {
         lane l = batch_lane(view->batch, i);
         tassel_transform input = instance_input(l.instance, l.group->bones[0]);
         /* The root's frame holds the half turn that stands for a negative scale, and its rotation does not. */
