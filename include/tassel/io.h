@@ -28,8 +28,8 @@ typedef struct tassel_model tassel_model;
 /* How a model reaches the files it refers to. All zero: it has none. */
 typedef struct tassel_file_reader {
     /* `path` is UTF-8 with '/' between folders, relative to the folder of the file being loaded. A glTF
-     * never asks for one outside that folder; a Townstead definition may start with "../" to reach the
-     * rest of its pack. Give TASSEL_ERROR_NOT_FOUND for a file that is not there. */
+     * never asks for one outside that folder; for Bedrock geometry or a Townstead definition it may start
+     * with "../" to reach the rest of the pack. Give TASSEL_ERROR_NOT_FOUND for a file that is not there. */
     tassel_status (*read)(void *context, const char *path, const void **bytes, size_t *size);
     /* Called once for each successful `read`, before the load returns. May be NULL. */
     void (*release)(void *context, const void *bytes, size_t size);
@@ -66,6 +66,10 @@ TASSEL_API const char *tassel_model_format(const tassel_model *model);
 TASSEL_API const char *tassel_model_hash(const tassel_model *model);
 /* The way it faces at rest: +Z, or -Z for VRM 0.x. */
 TASSEL_API tassel_vec3 tassel_model_front(const tassel_model *model);
+
+/* The life stages that a Townstead definition lists, for the load option `stage`. Other formats have none. */
+TASSEL_API int32_t tassel_model_stage_count(const tassel_model *model);
+TASSEL_API const char *tassel_model_stage_name(const tassel_model *model, int32_t index);
 
 /* What was odd but did not stop a load. Loading a clip may add more. */
 TASSEL_API int32_t tassel_model_warning_count(const tassel_model *model);

@@ -2,6 +2,7 @@
 #include "formats.h"
 #include "bedrock/bedrock.h"
 #include "gltf/read.h"
+#include "townstead/townstead.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@ static const tassel_file_format formats[] = {
     {tassel_gltf_detect, tassel_gltf_read_model, tassel_gltf_read_clip},
     {tassel_geo_detect, tassel_geo_read_model, NULL},
     {tassel_bbmodel_detect, tassel_bbmodel_read_model, tassel_bbmodel_read_clip},
+    {tassel_definition_detect, tassel_definition_read_model, NULL},
     {tassel_bedrock_animation_detect, NULL, tassel_bedrock_animation_read_clip},
 };
 

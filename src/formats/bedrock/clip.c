@@ -236,10 +236,9 @@ static tassel_status add_clip(clip_builder *b, const tassel_animation *animation
         if (status != TASSEL_OK)
             return status;
     }
-    const char *name = tassel_arena_string(&b->model->arena, animation->name);
     /* An animation of sounds and particles alone is no clip. */
     if (b->channel_count > 0 && !b->model->arena.failed)
-        result->clip = tassel_model_add_clip(b->model, &(tassel_clip){.name = name,
+        result->clip = tassel_model_add_clip(b->model, &(tassel_clip){.name = animation->name,
                                                                       .channels = b->channels,
                                                                       .channel_count = b->channel_count,
                                                                       .borrowed = borrowed});
