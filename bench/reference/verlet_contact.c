@@ -11,7 +11,7 @@ static tassel_vec3 carried(tassel_vec3 point, const ref_collider *before, const 
     if (after->shape == TASSEL_PLANE)
         away = ref_add_scaled(away, after->vector, ref_dot(away, ref_sub(before->vector, after->vector)));
     if (after->shape == TASSEL_CAPSULE) {
-        float along = ref_dot(away, before->vector) / (ref_dot(before->vector, before->vector) + VERLET_TINY);
+        float along = ref_dot(away, after->vector) / (ref_dot(after->vector, after->vector) + VERLET_TINY);
         away = ref_add_scaled(away, ref_sub(after->vector, before->vector), ref_clamp(along, 0, 1));
     }
     return ref_add(after->position, away);

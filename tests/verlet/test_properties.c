@@ -187,6 +187,8 @@ static void the_lanes_follow_the_plain_reference(void **state) {
         stage_collide(&s, 0.01f);
         s.colliders[s.collider_count++] = random_solid(&seed, (tassel_vec3){0, -0.19f, 0});
         random_motion motion = random_motion_make(&seed, 0.05f);
+        stage_place_rest(&s, s.at);
+        s.collider_count = stage_depth(&s, &s.colliders[0], &s.root) < 0.01; /* from within, either way out is right */
         stage_start(&s);
 
         trace_reference(&s, &motion, expected);

@@ -11,7 +11,7 @@ typedef struct vmover {
     vobstacle end;
     vvec3 shift, stretch; /* of its point and its extent */
     vquat turn;           /* a box's */
-    vf travel;            /* the furthest that any part of a solid one moved */
+    vf travel;            /* the furthest that any part of a solid one moved, as the root saw it */
 } vmover;
 
 /* A node's substep as the obstacle sees it. */
@@ -37,7 +37,7 @@ INLINE void move_obstacle(vmover *m, const vtree *t, const lane_collider *c, vve
     m->stretch = v3_scale(v3_sub(c->at.extent, c->from.extent), part);
     m->travel = v_splat(0);
     if (m->end.solid)
-        m->travel = v3_length(m->shift) + v3_length(m->stretch);
+        m->travel = v3_length(v3_sub(m->shift, v3_scale(t->root.velocity, t->h))) + v3_length(m->stretch);
     m->turn = q_splat(QUAT_IDENTITY);
     if (c->boxes) {
         m->turn = q_mul(shape->rotation, q_inverse(q_nlerp(c->at.rotation, c->from.rotation, lag + part)));
@@ -169,21 +169,22 @@ INLINE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
 INLINE lane_set collide_solid(vtree *t, const vmover *m) {
     lane_set touched = 0;
     for (int i = 0; i < t->count; i++) {
-        vvec3 middle = v3_scale(v3_add(t->nodes[i].position, parent_node(t, i)->position), v_splat(0.5f));
-        lane_set lanes = solid_near(&m->end, middle, t->work[i].bound + m->travel) & lanes_with_radius(t, i);
+        vvec3 tip = t->nodes[i].position, half = v3_scale(v3_sub(parent_node(t, i)->position, tip), v_splat(0.5f));
+        lane_set lanes =
+            solid_near(&m->end, v3_add(tip, half), half, t->work[i].bound + m->travel) & lanes_with_radius(t, i);
         if (lanes)
             touched |= collide_bone(t, m, i, lanes);
     }
     return touched;
 }
 
+/* Moves are measured from the root's, which colliders on the same body mostly share. */
 INLINE void bound_bones(vtree *t) {
     for (int i = 0; i < t->count; i++) {
-        const vnode *node = &t->nodes[i], *parent = parent_node(t, i);
-        vf speed = v_sqrt(v_max(v3_dot(node->velocity, node->velocity), v3_dot(parent->velocity, parent->velocity)));
+        vvec3 own = v3_sub(t->nodes[i].velocity, t->root.velocity);
+        vvec3 above = v3_sub(parent_node(t, i)->velocity, t->root.velocity);
         vf radius = v_max(t->work[i].placed.radius, parent_work(t, i)->placed.radius);
-        /* More than half the bone, because one collider may push it toward the next. */
-        t->work[i].bound = 0.6f * v3_length(v3_sub(node->position, parent->position)) + radius + speed * t->h;
+        t->work[i].bound = radius + v_sqrt(v_max(v3_dot(own, own), v3_dot(above, above))) * t->h;
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct vplaced {
 typedef struct vwork {
     vplaced placed;
     vf lever; /* 1 / length, or 0 for a bone with no direction */
-    vf bound; /* how far from the middle of its bone a surface can be and still be hit in this substep */
+    vf bound; /* how far from its bone a surface can be and still be hit in this substep */
     lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
 } vwork;
 

@@ -108,9 +108,8 @@ INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, co
     }
     if (!o.solid)
         return;
-    vf half = bone->length * 0.5f;
-    lanes =
-        solid_near(&o, v3_add_scaled(bone->from, bone->direction, half), half + v_max(bone->radius, bone->top_radius));
+    vvec3 half = v3_scale(bone->direction, bone->length * 0.5f);
+    lanes = solid_near(&o, v3_add(bone->from, half), half, v_max(bone->radius, bone->top_radius));
     if (lanes && bone->round < GENTLE_ROUNDS)
         clear_of_solid(bone, lanes, &o);
     else if (lanes)

@@ -49,11 +49,13 @@ INLINE vvec3 away_from_axis(const vobstacle *o, vvec3 point) {
     return v3_sub(offset, v3_scale(o->axis, along_axis(o, offset)));
 }
 
-/* The lanes in which a solid obstacle may be within `reach` of `point`. */
-INLINE lane_set solid_near(const vobstacle *o, vvec3 point, vf reach) {
-    vvec3 away = away_from_axis(o, point);
+/* The lanes in which a solid obstacle may be within `reach` of a bone: those in which the way from it to the
+ * bone's middle does not separate them. This needs no root or division, and is tight for a bone that lies along it. */
+INLINE lane_set solid_near(const vobstacle *o, vvec3 middle, vvec3 half_bone, vf reach) {
+    vvec3 away = away_from_axis(o, middle);
+    vf square = v3_dot(away, away), gap = v_max(square - v_abs(v3_dot(away, half_bone)), v_splat(0));
     reach = reach + o->outer_radius;
-    return o->solid & lanes_above(reach * reach, v3_dot(away, away));
+    return o->solid & mask_lanes(v_le(gap * gap, reach * reach * square));
 }
 
 INLINE vtouch touch_hollow(const vobstacle *o, vvec3 point) {
