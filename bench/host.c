@@ -61,12 +61,22 @@ static void send_roots(const bench_host *host, uint32_t frame) {
     }
 }
 
+/* A host with threads sends from them too. */
+static void send_share(void *context, int32_t share) {
+    const bench_host *host = context;
+    int32_t count = host->scene->count, shares = host->options.threads;
+    for (int32_t place = count * share / shares, end = count * (share + 1) / shares; place < end; place++)
+        tassel_crowd_stage_send(&host->stage, member_at(host, &host->ours, place), host->ours.frame);
+}
+
 static void frame_of_ours(bench_host *host, double dt) {
     tassel_bench_host kind = host->scene->host;
     if (kind == TASSEL_BENCH_WALK || kind == TASSEL_BENCH_CHURN) {
         replace_ours(host);
-        for (int32_t place = 0; place < host->scene->count; place++)
-            tassel_crowd_stage_send(&host->stage, member_at(host, &host->ours, place), host->ours.frame);
+        if (host->options.threads > 1)
+            host->options.parallel_for(host->options.context, host->options.threads, send_share, host);
+        else
+            send_share(host, 0);
     } else if (kind != TASSEL_BENCH_PLANTED) {
         send_roots(host, kind == TASSEL_BENCH_IDLE ? 0 : host->ours.frame);
     }
@@ -156,7 +166,7 @@ static bool make_poses(bench_host *host) {
 bool tassel_bench_host_open(bench_host *host, const tassel_bench_scene *scene, const tassel_bench_options *options,
                             tassel_error *error) {
     bool churn = scene->host == TASSEL_BENCH_CHURN;
-    *host = (bench_host){.scene = scene};
+    *host = (bench_host){.scene = scene, .options = *options};
     /* Newcomers wait in the wings, with rigs of their own. */
     host->crowd = tassel_crowd_create(scene->kind, scene->count + (churn ? scene->count / 10 : 0), BENCH_SEED);
     if (!host->crowd || !make_references(host) || (scene->host == TASSEL_BENCH_FULL_POSE && !make_poses(host)))

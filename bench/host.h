@@ -17,6 +17,7 @@ typedef struct bench_side {
 
 typedef struct bench_host {
     const tassel_bench_scene *scene;
+    tassel_bench_options options;
     tassel_crowd *crowd;
     tassel_crowd_stage stage;
     tassel_reference **references;
