@@ -168,12 +168,32 @@ static void the_budget_slows_time_for_all_alike(void **state) {
     trial_end(&run);
 }
 
+/* Slowed time must not make an ordinary walk look fast, to the chain or to the teleport guard. */
+static void the_budget_does_not_whip_the_chain(void **state) {
+    slow_machine machine = {0, 0.0001};
+    tassel_world_def def = tassel_default_world_def();
+    def.max_milliseconds_per_frame = 2;
+    def.clock = read_slow_clock;
+    def.context = &machine;
+    trial run = trial_prepare(sketch_chain(model_of(state), DOWN), run_north, &def);
+    trial_play(&run, 12);
+    tassel_vec3 trailing = trial_tip_offset(&run);
+    machine.each_reading = 8;
+    for (int frame = 0; frame < 600; frame++) {
+        trial_frame(&run, FRAME);
+        assert_vec3_near(trial_tip_offset(&run), trailing, 10 * MM);
+    }
+    assert_above(run.stats.time_dropped, 0);
+    trial_end(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOR_ALL_MODELS(each_model_keeps_its_rate),          cmocka_unit_test(sixty_frames_a_second_take_one_step_each),
         cmocka_unit_test(a_bad_dt_changes_nothing),         FOR_ALL_MODELS(extreme_frames_are_survived),
         FOR_ALL_MODELS(output_lags_the_newest_step_by_one), FOR_ALL_MODELS(output_is_smooth_and_stays_on_the_head),
         FOR_ALL_MODELS(skipped_steps_carry_the_group),      cmocka_unit_test(the_budget_slows_time_for_all_alike),
+        FOR_ALL_MODELS(the_budget_does_not_whip_the_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
