@@ -196,7 +196,7 @@ void tassel_json_rename(tassel_json_editor *editor, const tassel_json *member, c
 }
 
 /* With its comma, and with its whole line if nothing else is on it. */
-static void cut_item(tassel_json_editor *editor, const tassel_json *item) {
+static void cut_item(tassel_json_editor *editor, const tassel_json *item, bool at_end) {
     const char *from = start_of(item), *to = end_of(item), *comma = comma_after(item);
     bool adjacent = comma && comma == to + strspn(to, " \t");
     if (adjacent)
@@ -205,19 +205,18 @@ static void cut_item(tassel_json_editor *editor, const tassel_json *item) {
         add_splice(editor, comma, comma + 1, "");
     const char *rest = to + strspn(to, " \t\r");
     bool alone = *rest == '\n' && starts_line(editor, from);
-    if (alone || (!comma && !starts_line(editor, from)))
+    if (alone || (at_end && !starts_line(editor, from)))
         from = back_over_spaces(editor, from);
     add_splice(editor, from, alone ? rest + 1 : to, "");
 }
 
 void tassel_json_remove_each(tassel_json_editor *editor, const tassel_json *container, const bool *removed) {
-    int32_t last = container->count - 1, last_kept = -1;
-    for (int32_t i = 0; i <= last; i++) {
+    int32_t last = container->count - 1, last_kept = last;
+    while (last_kept >= 0 && removed[last_kept])
+        last_kept--;
+    for (int32_t i = 0; i <= last; i++)
         if (removed[i])
-            cut_item(editor, &container->items[i]);
-        else
-            last_kept = i;
-    }
+            cut_item(editor, &container->items[i], i > last_kept);
     const char *dangling =
         last_kept >= 0 && !comma_after(&container->items[last]) ? comma_after(&container->items[last_kept]) : NULL;
     if (dangling)

@@ -109,7 +109,7 @@ static tassel_status write_format(tassel_physics_writer *writer, tassel_physics_
     else
         status = tassel_vrm_write(writer, file, error);
     tassel_buffer_char(writer->json.out, '\n');
-    if (writer->arena->failed || writer->notes->failed)
+    if (writer->arena->failed || writer->notes->failed || writer->json.out->failed)
         return tassel_out_of_memory(error);
     const char *notes = tassel_buffer_text(writer->notes);
     if (status == TASSEL_OK && writer->physics->group_count && !writer->written)

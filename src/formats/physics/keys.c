@@ -50,12 +50,6 @@ const char *tassel_response_channel(const tassel_param_info *param) {
     return tassel_starts_with(param->name, "response_") ? param->name + strlen("response_") : NULL;
 }
 
-void *tassel_group_params(const tassel_group_def *group) {
-    return group->solver == TASSEL_SPRING ? (void *)&group->spring
-           : group->solver == TASSEL_WHIP ? (void *)&group->whip
-                                          : (void *)&group->verlet;
-}
-
 int32_t tassel_param_keys(tassel_solver solver, const char *names[TASSEL_MAX_KEYS]) {
     int32_t count = 0;
     for (int32_t i = 0; i < tassel_param_count(solver); i++)

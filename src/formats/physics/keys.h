@@ -33,8 +33,6 @@ int32_t tassel_group_keys(tassel_solver solver, const char *names[TASSEL_MAX_KEY
 
 /* "turn" for response_turn, which files keep inside `response`; NULL for any other parameter. */
 const char *tassel_response_channel(const tassel_param_info *param);
-/* The group's `spring`, `whip` or `verlet`. */
-void *tassel_group_params(const tassel_group_def *group);
 
 /* Whether two `_params` structs agree. */
 bool tassel_same_param(const tassel_param_info *param, const void *a, const void *b);

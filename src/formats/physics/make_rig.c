@@ -1,14 +1,10 @@
 /* From a description to the runtime's rig. */
 #include "layout.h"
 
-static bool is_out_of_order(const tassel_physics *physics, const tassel_physics_layout *layout,
-                            const tassel_physics_chain *branch) {
-    return branch->bones[0] < layout->aim[physics->model->nodes[branch->bones[0]].parent];
-}
-
 static bool needs_splitting(const tassel_physics *physics, const tassel_physics_layout *layout, int32_t group) {
     for (int32_t i = layout->first_chain[group] + 1; i < layout->first_chain[group + 1]; i++)
-        if (physics->groups[group].def.solver == TASSEL_SPRING && is_out_of_order(physics, layout, &layout->chains[i]))
+        if (physics->groups[group].def.solver == TASSEL_SPRING &&
+            layout->chains[i].bones[0] < layout->chains[i].first_sibling)
             return true;
     return false;
 }

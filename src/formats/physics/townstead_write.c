@@ -31,7 +31,7 @@ static tassel_physics_chain without_gaps(tassel_physics_writer *writer, tassel_p
     bone = tip;
     for (int32_t i = count - 1; i >= 0; i--, bone = nodes[bone].parent)
         bones[i] = bone;
-    return (tassel_physics_chain){chain.group, bones, count};
+    return (tassel_physics_chain){chain.group, bones, count, chain.first_sibling};
 }
 
 static void write_group(tassel_physics_writer *writer, int32_t index) {

@@ -341,12 +341,24 @@ static void end_run(vrm_reader *vrm, const tassel_json *spring, collider_set hit
         group->bone_count = run->count;
         group->spring = run->params[0];
         for (int32_t i = 0; i + 1 < run->count; i++) {
-            vrm->taken[run->bones[i]] = true;
             if (!tassel_same_spring_params(&run->params[i], &group->spring))
                 group->joint_params = run->params;
         }
     }
     *run = (joint_run){run->bones + run->count, run->params + run->count, 0};
+}
+
+/* Takes a joint and the nodes that it skips on the way down to its tail, unless another spring has one of them. */
+static bool take_link(vrm_reader *vrm, int32_t joint, int32_t tail) {
+    const tassel_node *nodes = vrm->model->nodes;
+    if (!is_within(vrm, tail, joint))
+        return false;
+    for (int32_t node = nodes[tail].parent; node != joint; node = nodes[node].parent)
+        if (vrm->taken[node])
+            return false;
+    for (int32_t node = tail; node != joint; node = nodes[node].parent)
+        vrm->taken[nodes[node].parent] = true;
+    return true;
 }
 
 static void read_spring(vrm_reader *vrm, const tassel_json *spring) {
@@ -365,19 +377,21 @@ static void read_spring(vrm_reader *vrm, const tassel_json *spring) {
         if (node < 0)
             continue;
         const char *name = vrm->model->nodes[node].name;
-        bool follows = previous >= 0 && node != previous && is_within(vrm, node, previous);
-        bool repeats =
-            node == previous || (previous >= 0 && is_within(vrm, previous, node) && is_within(vrm, node, run.bones[0]));
-        if (repeats || (vrm->taken[node] && !(follows && i + 1 == count))) {
-            warn(vrm, joint, "\"%s\" is a joint already, so it is skipped here", name);
+        bool listed = previous >= 0 && is_within(vrm, previous, node) && is_within(vrm, node, run.bones[0]);
+        bool follows = previous >= 0 && !listed && take_link(vrm, previous, node), taken = vrm->taken[node];
+        if (listed || (taken && !(follows && i + 1 == count)))
+            warn(vrm, joint, "\"%s\" is a joint already, so it does not swing again here", name);
+        if (listed || (taken && !follows))
             continue;
-        }
         if (previous >= 0 && !follows) {
-            warn(vrm, joint, "\"%s\" is not below the joint before it, so it starts a spring of its own", name);
+            warn(vrm, joint, "\"%s\" does not continue from the joint before it, so it starts a spring of its own",
+                 name);
             end_run(vrm, spring, hit, &run);
         }
         run.bones[run.count] = node;
         run.params[run.count++] = read_params(vrm, joint, node);
+        if (taken)
+            end_run(vrm, spring, hit, &run);
     }
     end_run(vrm, spring, hit, &run);
 }

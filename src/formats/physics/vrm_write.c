@@ -45,7 +45,9 @@ static int32_t origin_node(vrm_writer *vrm) {
 static int32_t add_end_node(vrm_writer *vrm, int32_t leaf, float length) {
     const tassel_node *node = &vrm->physics->model->nodes[leaf];
     tassel_arena *arena = vrm->base->arena;
-    tassel_vec3 tail = tassel_vec3_scale(tassel_vec3_normalize(node->rest.translation), length);
+    tassel_vec3 along =
+        tassel_vec3_length(node->rest.translation) > 0 ? node->rest.translation : (tassel_vec3){0, 1, 0};
+    tassel_vec3 tail = tassel_vec3_scale(tassel_vec3_normalize(along), length);
     const char *name = tassel_arena_printf(arena, "%s_end", node->name);
     add_edit(vrm, "/nodes/-",
              tassel_arena_printf(arena, "{\"name\":%s,\"translation\":[%.9g,%.9g,%.9g]}",
@@ -231,7 +233,6 @@ static void write_group(vrm_writer *vrm, int32_t index) {
         float tail = group->solver == TASSEL_SPRING                          ? group->leaf_tail
                      : group->solver == TASSEL_WHIP && chain->bone_count > 1 ? reach
                                                                              : 0;
-        tail = reach > 0 ? tail : 0;
         if (chain->bone_count - first + (tail > 0) < 2)
             continue;
         if (!written && !vrm->base->written++)
