@@ -46,8 +46,8 @@ typedef struct tassel_play_options {
     tassel_point origin;  /* world space, m */
     tassel_vec3 scale;    /* of the character and its motion; negative mirrors; default (1, 1, 1) */
     double seconds;       /* default -1: the clip's length, else 4 */
-    /* Default false. True rounds `seconds` to a whole number of clips, and has the motion under way from
-     * the start and repeating in that time. */
+    /* Default false. True rounds `seconds` to a whole number of clips, bends the clip's last quarter second to
+     * meet its start, and has the motion under way from the start and repeating in that time. */
     bool loop;
 
     double fps;                /* frames, or a bake's keys, a second; default 60 */
@@ -143,7 +143,7 @@ typedef struct tassel_bake_result {
     int32_t simulated_bones;
     int32_t repeats;   /* `loop`: how often it played before the motion repeated; else 1 */
     float closed_seam; /* `loop`: the largest gap that was left to close in a simulated bone, degrees */
-    float clip_seam;   /* `loop`: the largest gap between the clip's own ends, which stays; degrees */
+    float clip_seam;   /* `loop`: the largest gap between the clip's own ends, also closed; degrees */
     int32_t seam_bone; /* where `clip_seam` is, or TASSEL_NO_BONE */
 } tassel_bake_result;
 

@@ -1,4 +1,5 @@
 #include "bake/keys.h"
+#include "play/motions.h"
 #include "text.h"
 
 #define DEGREES_PER_RADIAN 57.29578F
@@ -17,16 +18,12 @@ typedef struct baker {
     tassel_bake_result result;
 } baker;
 
-static float degrees_between(tassel_quat a, tassel_quat b) {
-    tassel_quat turn = tassel_quat_mul(tassel_quat_conjugate(a), b);
-    return 2 * DEGREES_PER_RADIAN * atan2f(tassel_vec3_length((tassel_vec3){turn.x, turn.y, turn.z}), fabsf(turn.w));
-}
-
 /* A shift counts as the angle that it makes at the parent. */
 static float deflection_gap(tassel_deflection a, tassel_deflection b, const tassel_node *node) {
     float length = tassel_vec3_length(node->rest.translation);
     float shift = length > 0 ? tassel_vec3_length(tassel_vec3_sub(a.shift, b.shift)) / length : 0;
-    return fmaxf(degrees_between(a.turn, b.turn), DEGREES_PER_RADIAN * shift);
+    return fmaxf(tassel_quat_degrees(tassel_quat_mul(tassel_quat_conjugate(a.turn), b.turn)),
+                 DEGREES_PER_RADIAN * shift);
 }
 
 static float measure_seam(const baker *bake) {
@@ -56,20 +53,12 @@ static tassel_status record_until_it_repeats(baker *bake, tassel_error *error) {
     return TASSEL_OK;
 }
 
-static void measure_clip_seam(baker *bake, tassel_arena *arena) {
-    const tassel_player *player = bake->recording.run->player;
-    const tassel_model *model = player->model;
-    tassel_transform *first = TASSEL_NEW(arena, tassel_transform, model->node_count);
-    tassel_transform *last = TASSEL_NEW(arena, tassel_transform, model->node_count);
-    if (!first || !last || player->options.clip == TASSEL_NO_CLIP)
-        return;
-    tassel_model_sample_clip(model, player->options.clip, 0, first, NULL);
-    tassel_model_sample_clip(model, player->options.clip, player->clip_seconds, last, NULL);
-    for (int32_t node = 0; node < model->node_count; node++) {
-        float gap = degrees_between(first[node].rotation, last[node].rotation);
-        if (gap > bake->result.clip_seam) {
-            bake->result.clip_seam = gap;
-            bake->result.seam_bone = node;
+static void find_widest_clip_seam(const tassel_player *player, tassel_bake_result *result) {
+    for (int32_t i = 0; i < player->seam_count; i++) {
+        float gap = tassel_quat_degrees(player->seams[i].gap.rotation);
+        if (gap > result->clip_seam) {
+            result->clip_seam = gap;
+            result->seam_bone = player->seams[i].node;
         }
     }
 }
@@ -78,8 +67,7 @@ static void measure_clip_seam(baker *bake, tassel_arena *arena) {
 static void deflect(const void *context, double time, tassel_transform *pose) {
     const baker *bake = context;
     const tassel_recording *recording = &bake->recording;
-    float u = bake->blend > 0 ? (float)fmax(0, 1 - (bake->seconds - time) / bake->blend) : 0;
-    float fade = u * u * (3 - 2 * u);
+    float fade = bake->blend > 0 ? (float)tassel_motion_ease(1 - (bake->seconds - time) / bake->blend) : 0;
     for (const tassel_track *track = recording->tracks; track < recording->tracks + recording->track_count; track++) {
         for (int32_t i = 0; i < track->bone_count; i++) {
             tassel_deflection now = tassel_track_read(track, i, bake->start + time);
@@ -104,8 +92,8 @@ static tassel_status record(baker *bake, tassel_run *run, tassel_arena *arena, t
         return status;
     if (!loop)
         return tassel_recording_extend(&bake->recording, bake->seconds, bake->seconds, error);
-    measure_clip_seam(bake, arena);
-    return arena->failed ? tassel_out_of_memory(error) : record_until_it_repeats(bake, error);
+    find_widest_clip_seam(run->player, &bake->result);
+    return record_until_it_repeats(bake, error);
 }
 
 static const char *clip_name(tassel_model *model, const tassel_play_options *options, const char *name) {

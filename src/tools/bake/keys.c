@@ -61,6 +61,9 @@ static void mark_paths(key_writer *writer, const tassel_recording *recording) {
         if (node->parent < 0 && !only_skinned)
             writer->paths[i] = (uint8_t)writer->root_paths;
     }
+    const tassel_player *player = writer->run->player;
+    for (int32_t i = 0; i < player->seam_count; i++)
+        writer->paths[player->seams[i].node] |= (uint8_t)player->seams[i].paths;
     for (const tassel_track *track = recording->tracks; track < recording->tracks + recording->track_count; track++)
         for (int32_t i = 0; i < track->bone_count; i++)
             writer->paths[track->bones[i]] |= ROTATION | (recording->shifts[track->bones[i]] ? TRANSLATION : 0);

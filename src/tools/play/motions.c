@@ -14,7 +14,7 @@
 #define SHAKE_PERIOD 0.5
 #define LONG_PERIOD 4.0
 
-static double ease(double u) {
+double tassel_motion_ease(double u) {
     return u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u);
 }
 
@@ -29,7 +29,7 @@ static double cruise(tassel_motion_time time) {
 }
 
 static double wave(tassel_motion_time time, double period, double phase) {
-    double strength = time.looping ? 1 : ease(time.seconds / START_SECONDS);
+    double strength = time.looping ? 1 : tassel_motion_ease(time.seconds / START_SECONDS);
     return strength * sin(TASSEL_FULL_TURN * (fmod(time.seconds, period) / period + phase));
 }
 

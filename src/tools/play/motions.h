@@ -21,4 +21,7 @@ tassel_stance tassel_motion_stance(tassel_motion motion, tassel_motion_time time
 /* Seconds in which it repeats when looping; 0 if it is the same at every moment. */
 double tassel_motion_period(tassel_motion motion, bool has_clip);
 
+/* 0 up to 0, 1 from 1 on, and flat at both. */
+double tassel_motion_ease(double u);
+
 #endif

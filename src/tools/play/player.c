@@ -3,6 +3,7 @@
 #include "play/motions.h"
 
 #define DEFAULT_SECONDS 4.0
+#define SEAM_SECONDS 0.25
 /* Up to here a float holds a position to two microns, and whatever stands in the model's space stays put. */
 #define POSE_TRAVEL_METRES 16.0
 
@@ -141,6 +142,36 @@ static bool find_travellers(tassel_player *player) {
     return allocated && !player->arena.failed;
 }
 
+/* Moves a node by `offset` in the model's space. */
+static void shift(const tassel_model *model, tassel_transform *pose, int32_t node, tassel_vec3 offset) {
+    tassel_mat4 above = tassel_mat4_identity();
+    for (int32_t parent = model->nodes[node].parent; parent >= 0; parent = model->nodes[parent].parent) {
+        tassel_mat4 local = tassel_mat4_from_transform(&pose[parent]);
+        above = tassel_mat4_mul(&local, &above);
+    }
+    tassel_mat4 inverse = tassel_mat4_inverse(&above);
+    pose[node].translation = tassel_vec3_add(pose[node].translation, tassel_mat4_direction(&inverse, offset));
+}
+
+static bool find_seams(tassel_player *player) {
+    const tassel_model *model = player->model;
+    tassel_transform *next_start = TASSEL_NEW(&player->arena, tassel_transform, model->node_count);
+    tassel_transform *end = TASSEL_NEW(&player->arena, tassel_transform, model->node_count);
+    if (!next_start || !end)
+        return false;
+    tassel_model_sample_clip(model, player->options.clip, player->clip_seconds, end, NULL);
+    tassel_model_sample_clip(model, player->options.clip, 0, next_start, NULL);
+    for (int32_t i = 0; i < player->traveller_count; i++)
+        shift(model, next_start, player->travellers[i].node, player->travellers[i].travel);
+    for (int32_t node = 0; node < model->node_count; node++) {
+        tassel_seam seam = tassel_seam_between(node, &end[node], &next_start[node]);
+        tassel_seam *slot = seam.paths ? TASSEL_PUSH(&player->arena, player->seams, player->seam_count) : NULL;
+        if (slot)
+            *slot = seam;
+    }
+    return !player->arena.failed;
+}
+
 tassel_player *tassel_player_create(const tassel_model *model, const tassel_play_options *options,
                                     tassel_error *error) {
     tassel_play_options chosen = tassel_default_play_options();
@@ -160,7 +191,7 @@ tassel_player *tassel_player_create(const tassel_model *model, const tassel_play
         player->clip_seconds = fmax(0, model->clips[chosen.clip].duration);
     resolve_length(player);
     find_carriers(player);
-    if (player->clip_seconds > 0 && !find_travellers(player)) {
+    if (player->clip_seconds > 0 && !(find_travellers(player) && (!chosen.loop || find_seams(player)))) {
         tassel_player_destroy(player);
         tassel_out_of_memory(error);
         return NULL;
@@ -196,17 +227,6 @@ tassel_quat tassel_quat_mirror(tassel_quat q, tassel_vec3 scale) {
     return (tassel_quat){q.x * y * z, q.y * x * z, q.z * x * y, q.w};
 }
 
-/* Moves a node by `offset` in the model's space. */
-static void shift(const tassel_model *model, tassel_transform *pose, int32_t node, tassel_vec3 offset) {
-    tassel_mat4 above = tassel_mat4_identity();
-    for (int32_t parent = model->nodes[node].parent; parent >= 0; parent = model->nodes[parent].parent) {
-        tassel_mat4 local = tassel_mat4_from_transform(&pose[parent]);
-        above = tassel_mat4_mul(&local, &above);
-    }
-    tassel_mat4 inverse = tassel_mat4_inverse(&above);
-    pose[node].translation = tassel_vec3_add(pose[node].translation, tassel_mat4_direction(&inverse, offset));
-}
-
 /* Gives the part of the travel that the root takes. That grows evenly: were the root to take a whole play at
  * each wrap, the teleport guard would see a jump. */
 static tassel_point carry_travel(const tassel_player *player, double time, double plays, tassel_transform *pose) {
@@ -223,6 +243,15 @@ static tassel_point carry_travel(const tassel_player *player, double time, doubl
     return carried;
 }
 
+static void close_seams(const tassel_player *player, double clip_time, tassel_transform *pose) {
+    if (player->seam_count == 0)
+        return;
+    double window = fmin(SEAM_SECONDS, player->clip_seconds / 2);
+    float share = (float)tassel_motion_ease(1 - (player->clip_seconds - clip_time) / window);
+    for (int32_t i = 0; share > 0 && i < player->seam_count; i++)
+        tassel_seam_close(&player->seams[i], share, pose);
+}
+
 void tassel_player_sample(const tassel_player *player, double time, tassel_root *root, tassel_transform *pose) {
     const tassel_play_options *options = &player->options;
     time = time > 0 && isfinite(time) ? time : 0;
@@ -231,6 +260,7 @@ void tassel_player_sample(const tassel_player *player, double time, tassel_root 
         tassel_model_rest_pose(player->model, pose);
     else
         tassel_model_sample_clip(player->model, options->clip, clip_time, pose, NULL);
+    close_seams(player, clip_time, pose);
     tassel_point carried = carry_travel(player, time, plays, pose);
 
     tassel_stance stance =

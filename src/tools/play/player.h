@@ -1,7 +1,7 @@
 #ifndef TASSEL_TOOLS_PLAYER_H
 #define TASSEL_TOOLS_PLAYER_H
 
-#include "model.h"
+#include "play/seam.h"
 
 #include <tassel/tools.h>
 
@@ -20,6 +20,8 @@ struct tassel_player {
     int32_t *carriers;            /* for each node: itself or its topmost ancestor that the clip translates, or -1 */
     tassel_traveller *travellers; /* the topmost first */
     int32_t traveller_count;
+    tassel_seam *seams; /* with `loop` only */
+    int32_t seam_count;
 };
 
 /* `given` may be NULL for the defaults. */

@@ -7,14 +7,15 @@ import { Glb } from "./glb.mjs";
 
 /**
  * A GLB, VRM or .vrma, from a path or from bytes. Beside three.js's own fields it has `bones`, a Map from each
- * node's name as the file spells it. A VRM is in `userData.vrm`. Textures are blank: Node decodes no image.
+ * node's name as the file spells it. A VRM is in `userData.vrm`, unless `vrm` is false: three-vrm keeps clips from
+ * moving its spring bones. Textures are blank: Node decodes no image.
  */
-export async function loadInThree(source) {
+export async function loadInThree(source, { vrm = true } = {}) {
   const glb = Glb.read(source);
   const loader = new GLTFLoader();
   loader.register((parser) => {
     parser.loadTextureImage = async () => new THREE.Texture();
-    return new VRMLoaderPlugin(parser, { autoUpdateHumanBones: true });
+    return vrm ? new VRMLoaderPlugin(parser) : { name: "blank textures" };
   });
   loader.register((parser) => new VRMAnimationLoaderPlugin(parser));
   const gltf = await loader.parseAsync(new Uint8Array(glb.bytes()).buffer, "");
@@ -49,7 +50,7 @@ export function captureFrame(gltf, time) {
 
 /** A file's clip, as frames at these times. */
 export async function playInThree(source, clip, times) {
-  const gltf = await loadInThree(source);
+  const gltf = await loadInThree(source, { vrm: false });
   const pose = poser(gltf, clip);
   return times.map((time) => {
     pose(time);
