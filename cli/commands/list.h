@@ -1,9 +1,9 @@
 /* Every command, in the order of --help. COMMAND(x) is `const cli_command tassel_cli_x_command` in x.c.
  * Each row stands apart so that two changes to the list merge. */
 
-/* simulate */
+COMMAND(simulate)
 
-/* bake */
+COMMAND(bake)
 
 /* render */
 
@@ -15,7 +15,7 @@
 
 /* convert */
 
-/* hash */
+COMMAND(hash)
 
 /* studio */
 

@@ -1,0 +1,88 @@
+#include "input.h"
+#include "output.h"
+#include "scene.h"
+
+#include <math.h>
+#include <string.h>
+
+#define VISIBLE_DEGREES 2.0F
+#define JARRING_DEGREES 30.0F
+
+static bool is_glb(const tassel_model *model) {
+    const char *format = tassel_model_format(model), *name = tassel_model_file_name(model);
+    return strcmp(format, "glb") == 0 || (strncmp(format, "vrm", 3) == 0 && !tassel_cli_has_extension(name, ".gltf"));
+}
+
+static void warn_of_source(const cli_scene *scene) {
+    const char *clip = tassel_model_clip_name(scene->model, scene->play.clip);
+    if (clip && tassel_cli_has_extension(clip, ".baked"))
+        tassel_cli_warn("the clip \"%s\" is baked already, so its swing is doubled; pick another with --clip", clip);
+}
+
+static void report(const cli_scene *scene, const tassel_bake_result *result, const char *path) {
+    const tassel_model *model = scene->model;
+    double seconds = tassel_model_clip_duration(model, result->clip);
+    if (scene->play.seconds >= 0 && fabs(seconds - scene->play.seconds) > 1e-3 * (1 + seconds))
+        tassel_cli_warn("a loop holds a whole number of clips, so it lasts %.4g s, not %g", seconds,
+                        scene->play.seconds);
+    if (result->clip_seam > VISIBLE_DEGREES)
+        (result->clip_seam > JARRING_DEGREES ? tassel_cli_warn : tassel_cli_note)(
+            "the clip's own ends differ, by %.0f degrees at \"%s\"; its end is bent to meet its start",
+            result->clip_seam, tassel_model_bone(model, result->seam_bone).name);
+    tassel_cli_note("%s: animation \"%s\", %.4g s%s, %d keys for each of %d simulated bones", path,
+                    tassel_model_clip_name(model, result->clip), seconds, scene->play.loop ? ", looping" : "",
+                    result->key_count, result->simulated_bones);
+}
+
+static int bake(const cli_args *args, cli_scene *scene) {
+    const char *path = tassel_cli_text(args, "output");
+    if (tassel_cli_has_extension(path, ".gltf"))
+        return tassel_cli_error("%s: bake writes one binary file; name it .glb", path);
+    scene->activity = "baking";
+    scene->play.loop = tassel_cli_has(args, "loop");
+    warn_of_source(scene);
+    tassel_error error;
+    tassel_bake_result result;
+    tassel_bytes glb = {0};
+    const char *name = tassel_cli_text(args, "name");
+    if (tassel_bake(scene->model, scene->physics, &scene->play, name, &result, &error) != TASSEL_OK ||
+        tassel_model_write_glb(scene->model, &glb, &error) != TASSEL_OK)
+        return tassel_cli_error("%s", error.message);
+    /* A GLB loses nothing when its baked self replaces it. Any other source would. */
+    const char *edited = is_glb(scene->model) ? tassel_model_file_name(scene->model) : NULL;
+    int status = tassel_cli_save(path, edited, glb.data, glb.size);
+    tassel_bytes_free(&glb);
+    if (status == CLI_DONE)
+        report(scene, &result, path);
+    return status;
+}
+
+static int run(const cli_args *args) {
+    cli_scene scene;
+    int status = tassel_cli_load_scene(args, true, &scene) ? bake(args, &scene) : CLI_BAD_INPUT;
+    tassel_cli_release_scene(&scene);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"output", CLI_PATH, "OUT.glb", "the file to write", .letter = 'o', .required = true},
+    {"loop", .help = "play until the motion repeats, then close the seam"},
+    {"name", CLI_TEXT, "NAME", .help = "the new animation's; default: the clip's or motion's, with .baked"},
+    {0},
+};
+
+const cli_command tassel_cli_bake_command = {
+    .name = "bake",
+    .usage = "MODEL -o OUT.glb",
+    .summary = "write the model with its swing as an ordinary animation",
+    .description = "Writes the model with one new animation that holds the clip, the motion and the simulated bones, "
+                   "and plays in any engine. All else in the file is kept, and baking again replaces that animation. "
+                   "There is no lag: --fps only sets how often keys are written.",
+    .examples = {"tassel bake avatar.vrm --clip walk.vrma --loop -o walk.glb",
+                 "tassel bake fox.glb --physics fox.tassel.json --clip Run -o run.glb"},
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = options,
+    .shared = {&tassel_cli_physics_options, &tassel_cli_motion_options},
+    .run = run,
+};

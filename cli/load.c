@@ -1,0 +1,139 @@
+#include "load.h"
+
+#include "input.h"
+#include "neighbours.h"
+#include "report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A file that is open for loading, named as "path" or "path#fragment". */
+typedef struct source {
+    char path[4096];
+    cli_bytes bytes;
+    tassel_load_options options;
+} source;
+
+static void name_source(source *file, const char *given) {
+    snprintf(file->path, sizeof file->path, "%s", given);
+    file->options = tassel_default_load_options();
+    file->options.files = tassel_cli_neighbours(file->path);
+    if (tassel_cli_exists(file->path))
+        return;
+    /* Both a file's name and a clip's may hold a '#'. */
+    for (char *mark = strchr(file->path, '#'); mark; mark = strchr(mark + 1, '#')) {
+        *mark = '\0';
+        if (tassel_cli_exists(file->path)) {
+            file->options.fragment = mark + 1;
+            return;
+        }
+        *mark = '#';
+    }
+}
+
+static void warn_of_model(const tassel_model *model, int32_t first) {
+    for (int32_t i = first; i < tassel_model_warning_count(model); i++)
+        tassel_cli_warn("%s", tassel_model_warning(model, i));
+}
+
+void tassel_cli_warn_of_physics(const tassel_physics *physics, int32_t first) {
+    for (int32_t i = first; i < tassel_physics_warning_count(physics); i++)
+        tassel_cli_warn("%s", tassel_physics_warning(physics, i));
+}
+
+tassel_model *tassel_cli_load_model(const char *path, const char *stage, tassel_error *error) {
+    source file;
+    name_source(&file, path);
+    file.options.stage = stage;
+    if (!tassel_cli_read(file.path, &file.bytes, error))
+        return NULL;
+    tassel_error own;
+    tassel_model *model =
+        tassel_model_load(file.bytes.data, file.bytes.size, file.path, &file.options, error ? error : &own);
+    free(file.bytes.data);
+    if (!error && model)
+        warn_of_model(model, 0);
+    else if (!error)
+        tassel_cli_error("%s", own.message);
+    return model;
+}
+
+tassel_physics *tassel_cli_load_physics(tassel_model *model, const char *path, tassel_error *error) {
+    cli_bytes file = {0};
+    if (path && !tassel_cli_read(path, &file, error))
+        return NULL;
+    tassel_error own;
+    int32_t model_warnings = tassel_model_warning_count(model);
+    tassel_physics *physics = path ? tassel_physics_load(model, file.data, file.size, path, error ? error : &own)
+                                   : tassel_physics_from_model(model, error ? error : &own);
+    free(file.data);
+    if (!error && physics) {
+        warn_of_model(model, model_warnings);
+        tassel_cli_warn_of_physics(physics, 0);
+    } else if (!error) {
+        tassel_cli_error("%s", own.message);
+    }
+    return physics;
+}
+
+/* To free(). Physics that makes no rig has none; whoever plays it says why. */
+static int32_t *list_simulated_bones(const tassel_physics *physics, int32_t *count) {
+    tassel_rig *rig = physics ? tassel_physics_create_rig(physics, NULL) : NULL;
+    int32_t *bones = NULL;
+    tassel_group_info group;
+    size_t total = 0;
+    for (int32_t i = 0; rig && tassel_rig_group(rig, i, &group, NULL) == TASSEL_OK; i++)
+        total += (size_t)group.bone_count;
+    if (total > 0)
+        bones = malloc(total * sizeof *bones);
+    *count = 0;
+    for (int32_t i = 0; bones && tassel_rig_group(rig, i, &group, NULL) == TASSEL_OK; i++) {
+        memcpy(bones + *count, group.bones, (size_t)group.bone_count * sizeof *bones);
+        *count += group.bone_count;
+    }
+    tassel_rig_destroy(rig);
+    return bones;
+}
+
+static int32_t import_clip(tassel_model *model, const tassel_physics *physics, source *file) {
+    if (!tassel_cli_read(file->path, &file->bytes, NULL))
+        return -1;
+    int32_t keep_count, warnings = tassel_model_warning_count(model);
+    int32_t *keep = list_simulated_bones(physics, &keep_count);
+    tassel_clip_import result;
+    tassel_error error;
+    tassel_status status = tassel_model_load_clip(model, file->bytes.data, file->bytes.size, file->path, &file->options,
+                                                  keep, keep_count, &result, &error);
+    free(keep);
+    free(file->bytes.data);
+    warn_of_model(model, warnings);
+    if (status != TASSEL_OK) {
+        tassel_cli_error("%s", error.message);
+        return -1;
+    }
+    tassel_cli_note("%s: %d of its %d bones matched the model's", file->path, result.matched_bones,
+                    result.source_bones);
+    return result.clip;
+}
+
+static bool is_named_like_a_file(const char *what) {
+    static const char *const extensions[] = {".glb", ".gltf", ".vrm", ".json", ".bbmodel", ".fbx", ".bvh", "/"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (strstr(what, extensions[i]))
+            return true;
+    return false;
+}
+
+int32_t tassel_cli_load_clip(tassel_model *model, const tassel_physics *physics, const char *what) {
+    tassel_error error;
+    int32_t clip = tassel_model_find_clip(model, what, &error);
+    if (clip >= 0)
+        return clip;
+    source file;
+    name_source(&file, what);
+    if (tassel_cli_exists(file.path) || is_named_like_a_file(what))
+        return import_clip(model, physics, &file);
+    tassel_cli_error("%s", error.message);
+    return -1;
+}

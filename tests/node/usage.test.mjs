@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { refuse, root, scratch, succeed, tassel } from "./support/cli.mjs";
+import { chainNames, hangingChain } from "./support/glb.mjs";
+import { chainGroups, writeRig } from "./support/rigs.mjs";
+
+const at = scratch();
+const model = hangingChain().write(at("chain.glb"));
+const play = ["simulate", model, "--physics", writeRig(at("rig.json"), [chainGroups.spring])];
+const commands = [...succeed(["--help"]).stdout.matchAll(/^ {2}([a-z]+) {2,}/gm)].map(([, name]) => name);
+
+test("every command has help with an example, and is in the manual page", () => {
+  for (const name of ["simulate", "bake", "hash"]) assert.ok(commands.includes(name), name);
+  const manual = succeed(["manual"]).stdout;
+  for (const name of commands) {
+    const help = succeed([name, "--help"]).stdout;
+    assert.match(help, new RegExp(`^Usage: tassel ${name} [^]*\nExamples?:\n  tassel ${name}`));
+    assert.equal(succeed(["help", name]).stdout, help);
+    assert.ok(manual.includes(`.SS tassel ${name} `), name);
+    for (const [, option] of help.matchAll(/^ {2}(?:-., )?(--[a-z-]+)/gm)) {
+      assert.ok(manual.replaceAll("\\&", "").includes(option.replaceAll("-", "\\-")), option);
+    }
+  }
+});
+
+test("the version is the package's", () => {
+  const { version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+  assert.equal(succeed(["--version"]).stdout, `tassel ${version}\n`);
+});
+
+test("bash completes commands, options and choices", () => {
+  succeed(["completions", "bash", "-o", at("tassel.bash")]);
+  const script = '. "$0"; COMP_WORDS=(tassel "$@"); COMP_CWORD=$#; _tassel; echo "${COMPREPLY[*]}"';
+  const complete = (...words) => execFileSync("bash", ["-c", script, at("tassel.bash"), ...words], { encoding: "utf8" });
+  assert.equal(complete("sim"), "simulate\n");
+  assert.equal(complete("bake", "--lo"), "--loop\n");
+  assert.equal(complete("bake", "--motion", "sp"), "sprint spin\n");
+});
+
+test("a mistyped name gets the nearest real one", () => {
+  refuse(["simualte"], /did you mean 'simulate'/);
+  refuse([...play, "--secs", "1"], /did you mean --se/);
+  refuse([...play, "--secnods", "1"], /did you mean --seconds/);
+  refuse([...play, "-fps", "30"], /did you mean --fps/);
+  refuse([...play, "--motion", "sprnt"], /did you mean 'sprint'/);
+  refuse([...play, "--clip", "swya"], /"sway"/);
+  refuse([...play, "--set", "all.stifness=1"], /"stiffness"/);
+  refuse([...play, "--set", "Hiar_1.drag=1"], /"Hair_1"/);
+});
+
+test("bad usage is refused with its cause", () => {
+  assert.equal(tassel([]).status, 2);
+  refuse(["simulate"], /Usage: +tassel simulate MODEL/);
+  refuse(["bake", model], /needs --output/);
+  refuse([...play, "extra.glb"], /does not expect 'extra.glb'/);
+  refuse([...play, "--fps"], /--fps needs a value/);
+  refuse([...play, "--fps", "30", "--fps=60"], /given twice/);
+  refuse([...play, "--no-warm=1"], /takes no value/);
+  refuse([...play, "--seconds", "1,5"], /decimal point/);
+  for (const value of ["nan", "inf", "1e999", "0x10", "2s"]) refuse([...play, "--seconds", value], /takes a number/);
+  for (const value of ["0", "-30"]) refuse([...play, "--fps", value], /out of range/);
+  refuse([...play, "--threads", "1.5"], /whole number/);
+  refuse([...play, "--wind", "1,2"], /three numbers/);
+  refuse([...play, "--scale", "1,0,1"], /scale cannot be zero/);
+  refuse([...play, "--isa", "wasm"], /wasm/);
+  refuse([...play, "--clip", at("absent.vrma")], /absent.vrma: cannot read: there is no such file/);
+  refuse(["simulate", at()], /is a folder/);
+  refuse(["simulate", model], /--physics|tassel set/);
+});
+
+test("the shortest C program swings a chain that trails its run", () => {
+  const source = fs.readFileSync(path.join(root, "examples/minimal.c"), "utf8");
+  assert.ok(source.trimEnd().split("\n").length <= 20);
+  const input = hangingChain(chainNames.map((name) => `${name}_springbone`)).bytes();
+  const lines = execFileSync(path.join(root, "build/examples/minimal"), { input, encoding: "utf8" }).trim().split("\n");
+  assert.equal(lines.length, 60);
+  // At 3 m/s, drag 0.5 pulls back by 1.5 m/s against a stiffness of 2 m/s.
+  const swing = 2 * Math.asin(Number(lines.at(-1)));
+  assert.ok(Math.abs(swing - Math.atan2(1.5, 2)) < 1e-3, `${swing}`);
+});
