@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static const tassel_vec3 Z_AXIS = {0, 0, 1};
-
 static void blow(tassel_world *world) {
     tassel_wind wind = tassel_default_wind();
     wind.acceleration = (tassel_vec3){3, 0, 1};
@@ -202,6 +200,13 @@ static void a_bad_chain_is_refused(void **state) {
     assert_chain_refused(&def, "point 1");
 }
 
+/* To the last bit as the 2D calls make it, because a chain in contact magnifies any difference. */
+static tassel_quat about_z(double degrees) {
+    tassel_quat turn = tassel_transform_2d((tassel_vec2){0, 0}, (float)degrees).rotation;
+    assert_quat_near(turn, turn_about((tassel_vec3){0, 0, 1}, degrees), 1e-4);
+    return turn;
+}
+
 static void a_planar_3d_tree_moves_as_its_2d_twin(void **state) {
     (void)state;
     const tassel_collider_def shapes[] = {
@@ -234,8 +239,8 @@ static void a_planar_3d_tree_moves_as_its_2d_twin(void **state) {
         double deepest = -1;
         for (int frame = 1; frame <= 120; frame++) {
             double wave = sin(frame * PI / 40);
-            tassel_root place = {{0, 0.03 * wave, 0}, turn_about(Z_AXIS, 4 * wave), {1, 1, 1}};
-            solid.root = (tassel_root){{0.1 * wave, 0, 0}, turn_about(Z_AXIS, -20 * wave), {1, 1, 1}};
+            tassel_root place = {{0, 0.03 * wave, 0}, about_z(4 * wave), {1, 1, 1}};
+            solid.root = (tassel_root){{0.1 * wave, 0, 0}, about_z(-20 * wave), {1, 1, 1}};
             tassel_collider_move(solid.world, in_3d, place.position, place.rotation);
             tassel_instance_add_force(solid.world, solid.instance, 0, (tassel_vec3){1, -2, 0});
             stage_step(&solid);

@@ -96,6 +96,41 @@ static void bone_axes_and_scales_are_only_a_description(void **state) {
     stage_stop(&plain);
 }
 
+static void a_mirrored_bone_keeps_its_children_in_place(void **state) {
+    (void)state;
+    stage mirrored, plain;
+    stage_chain(&plain, 3, (tassel_vec3){0.1f, 0, 0});
+    stage_chain(&mirrored, 3, (tassel_vec3){-0.1f, 0, 0});
+    mirrored.bones[1].rest.translation.x = 0.1f;
+    mirrored.bones[1].rest.scale.x = -1;
+    stage_start(&plain);
+    stage_start(&mirrored);
+    stage_run(&plain, 0.5);
+    stage_run(&mirrored, 0.5);
+    assert_quat_near(mirrored.pose[1].rotation, plain.pose[1].rotation, 0.01);
+    assert_near(tassel_degrees_2d(mirrored.pose[2].rotation), -tassel_degrees_2d(plain.pose[2].rotation), 0.01);
+    assert_true(fabsf(tassel_degrees_2d(plain.pose[2].rotation)) > 1);
+    stage_stop(&mirrored);
+    stage_stop(&plain);
+}
+
+static void a_rig_with_other_lengths_takes_over_without_a_kick(void **state) {
+    (void)state;
+    stage s, shorter;
+    stage_chain(&s, 4, (tassel_vec3){0, -0.2f, 0});
+    stage_chain(&shorter, 4, (tassel_vec3){0, -0.1f, 0});
+    s.group.name = shorter.group.name = "tail";
+    stage_start(&s);
+    stage_start(&shorter);
+    assert_int_equal(tassel_instance_reregister(s.world, s.instance, shorter.rig, NULL), TASSEL_OK);
+    while (s.time < 0.5) {
+        stage_step(&s);
+        assert_near(s.at[4].position.y, -0.4, 1e-4);
+    }
+    stage_stop(&s);
+    stage_stop(&shorter);
+}
+
 static void clips_on_nodes_are_ignored(void **state) {
     (void)state;
     stage plain, keyed;
@@ -282,6 +317,8 @@ int main(void) {
         cmocka_unit_test(each_kind_of_node_moves_its_own_way),
         cmocka_unit_test(an_aimed_root_turns_instead_of_sliding_its_child),
         cmocka_unit_test(bone_axes_and_scales_are_only_a_description),
+        cmocka_unit_test(a_mirrored_bone_keeps_its_children_in_place),
+        cmocka_unit_test(a_rig_with_other_lengths_takes_over_without_a_kick),
         cmocka_unit_test(clips_on_nodes_are_ignored),
         cmocka_unit_test(a_flipped_chain_hangs_without_spinning),
         cmocka_unit_test(a_bone_of_no_length_passes_motion_on),

@@ -15,69 +15,62 @@ static float sample(const lane *l, const tassel_curve *curve, int node, float mo
     return clamp_float(tassel_curve_evaluate(curve, l->joints[node].weight), 0, most);
 }
 
-/* A soft spring is integrated explicitly, which keeps its energy. As k h^2 nears the mass, `give` falls and
- * the step turns implicit, which is stable for any k; the node then answers every push as if it were heavier
- * by k h^2, and that keeps the resting shape exact. */
-static void derive_coefficients(const lane *l) {
-    float h = 1 / (*header_cell(l, VERLET_RATE).at * *header_cell(l, VERLET_SUBSTEPS).at);
-    for (int node = 0; node < l->strand->joint_count; node++) {
-        float mass = max_float(*extra_cell(l, node, NODE_MASS).at, LEAST_MASS);
-        float spring = *extra_cell(l, node, NODE_ELASTICITY).at;
-        float inverse_mass = 1 / (mass + spring * h * h), give = min_float(mass * inverse_mass, 1);
-        float above = node > 0 ? *node_value(l, l->joints[node].parent, NODE_INVERSE_MASS) : 0;
-        *node_value(l, node, NODE_INVERSE_MASS) = inverse_mass;
-        *node_value(l, node, NODE_SHARE) = inverse_mass / (inverse_mass + above);
-        *node_value(l, node, NODE_GIVE) = give;
-        *node_value(l, node, NODE_PULL) = spring * h * inverse_mass;
-        *node_value(l, node, NODE_KEEP) =
-            (1 - (1 - give) * (1 - give)) * tassel_pow(1 - *extra_cell(l, node, NODE_DAMPING).at, 60 * h);
-    }
+static void derive_decay(const lane *l) {
+    float sixtieths = 60 / (*header_cell(l, VERLET_RATE).at * *header_cell(l, VERLET_SUBSTEPS).at);
+    for (int node = 0; node < l->strand->joint_count; node++)
+        *node_value(l, node, NODE_DECAY) = tassel_pow(1 - *extra_cell(l, node, NODE_DAMPING).at, sixtieths);
 }
 
-static void set_limit(const lane *l, int node, float degrees) {
-    tassel_sin_cos(degrees / 360.0, node_value(l, node, NODE_SIN_LIMIT), node_value(l, node, NODE_COS_LIMIT));
-    if (degrees <= 0 || degrees >= 180)
-        *node_value(l, node, NODE_COS_LIMIT) = -2;
+static float limit_of(float degrees) {
+    float sine = NO_LIMIT, cosine;
+    if (degrees > 0 && degrees < 180)
+        tassel_sin_cos(degrees / 720.0, &sine, &cosine);
+    return sine;
 }
 
 static void tune(const lane *l, int row, const tassel_curve *curve) {
     for (int node = 0; curve && node < l->strand->joint_count; node++) {
         if (row == VERLET_MASS)
-            *extra_cell(l, node, NODE_MASS).at = curve->scale > 0 ? sample(l, curve, node, MOST) : DEFAULT_MASS;
+            *node_value(l, node, NODE_MASS) =
+                curve->scale > 0 ? max_float(sample(l, curve, node, MOST), LEAST_MASS) : DEFAULT_MASS;
         else if (row == VERLET_DAMPING)
             *extra_cell(l, node, NODE_DAMPING).at = sample(l, curve, node, 1);
         else if (row == VERLET_ELASTICITY)
-            *extra_cell(l, node, NODE_ELASTICITY).at = sample(l, curve, node, MOST);
+            *node_value(l, node, NODE_ELASTICITY) = sample(l, curve, node, MOST);
         else if (row == VERLET_STIFFNESS)
             *node_value(l, node, NODE_SLACK) = 2 * (1 - sample(l, curve, node, 1));
         else if (row == VERLET_COLLISION)
             *node_value(l, node, NODE_RADIUS) = sample(l, curve, node, MOST);
         else if (row == VERLET_ANGLE)
-            set_limit(l, node, sample(l, curve, node, 180));
+            *node_value(l, node, NODE_LIMIT) = limit_of(sample(l, curve, node, 180));
     }
-    if ((row >= VERLET_MASS && row <= VERLET_ELASTICITY) || row == VERLET_RATE || row == VERLET_SUBSTEPS)
-        derive_coefficients(l);
+    if (row == VERLET_DAMPING || row == VERLET_RATE || row == VERLET_SUBSTEPS)
+        derive_decay(l);
+}
+
+/* A node's rest transform as a frame, whose rotation is only the half turn in its scale. */
+static frame scale_of(const lane *l, int node) {
+    return frame_from((vec3){0, 0, 0}, QUAT_IDENTITY, instance_input(l->instance, l->joints[node].bone).scale);
 }
 
 /* The row first counts each node's children. Parents come first, so going backward reads counts only. */
-static void mark_only_children(const lane *l) {
+static void set_flips(const lane *l) {
     int count = l->strand->joint_count;
     for (int node = 0; node < count; node++)
-        *node_value(l, node, NODE_AIMED_AT) = 0;
+        *node_value(l, node, NODE_FLIP) = 0;
     for (int node = 1; node < count; node++)
-        *node_value(l, l->joints[node].parent, NODE_AIMED_AT) += 1;
-    for (int node = count - 1; node > 0; node--)
-        *node_value(l, node, NODE_AIMED_AT) = *node_value(l, l->joints[node].parent, NODE_AIMED_AT) == 1;
-    *node_value(l, 0, NODE_AIMED_AT) = l->strand->aims_root;
+        *node_value(l, l->joints[node].parent, NODE_FLIP) += 1;
+    for (int node = count - 1; node >= 0; node--) {
+        bool aimed_at = node > 0 ? *node_value(l, l->joints[node].parent, NODE_FLIP) == 1 : l->strand->aims_root;
+        quat turn = scale_of(l, node).rotation;
+        int flip = turn.x != 0 ? FLIP_X : turn.y != 0 ? FLIP_Y : turn.z != 0 ? FLIP_Z : FLIP_NONE;
+        *node_value(l, node, NODE_FLIP) = (float)(aimed_at ? flip : -flip);
+    }
 }
 
-static frame rest_frame(const lane *l, int node) {
-    frame above = {
-        {0, 0, 0}, *node_value(l, node, NODE_PARENT_SCALE), get_quat(joint_cell(l, node, NODE_PARENT_ROTATION))};
-    tassel_transform local = instance_input(l->instance, l->joints[node].bone);
-    frame own = frame_child(&above, &local);
-    float size = clamp_float(fabsf(own.scale), MIN_SCALE, MAX_LENGTH);
-    return (frame){get_vec3(joint_cell(l, node, NODE_OFFSET)), size * sign_float(own.scale), quat_unit(own.rotation)};
+static float scale_below(const lane *l, int node) {
+    float scale = *node_value(l, node, NODE_PARENT_SCALE) * scale_of(l, node).scale;
+    return sign_float(scale) * clamp_float(fabsf(scale), MIN_SCALE, MAX_LENGTH);
 }
 
 /* Adds each parent's position to its children's (1), or takes it away (-1) to leave the bones. */
@@ -93,7 +86,7 @@ static void chain_positions(const lane *l, float sign) {
 }
 
 static float rest_length(const lane *l, int node) {
-    return vec3_length(get_vec3(joint_cell(l, node, NODE_REST_TRANSLATION))) *
+    return vec3_length(get_vec3(joint_cell(l, node, NODE_TRANSLATION))) *
            fabsf(*node_value(l, node, NODE_PARENT_SCALE));
 }
 
@@ -119,21 +112,34 @@ static void shape(const lane *l, bool first) {
     *header_cell(l, VERLET_DEPTH).at = l->group->planar ? 0 : 1;
     for (int node = 0; node < l->strand->joint_count; node++) {
         float old_length = rest_length(l, node);
-        frame parent = node > 0 ? rest_frame(l, l->joints[node].parent) : FRAME_IDENTITY;
         tassel_transform local = instance_input(l->instance, l->joints[node].bone);
-        set_vec3(joint_cell(l, node, NODE_OFFSET), frame_point(&parent, local.translation));
-        set_vec3(joint_cell(l, node, NODE_REST_TRANSLATION), local.translation);
-        set_quat(joint_cell(l, node, NODE_REST_ROTATION), quat_unit(local.rotation));
-        set_quat(joint_cell(l, node, NODE_PARENT_ROTATION), parent.rotation);
-        *node_value(l, node, NODE_PARENT_SCALE) = parent.scale;
+        set_vec3(joint_cell(l, node, NODE_TRANSLATION), local.translation);
+        set_quat(joint_cell(l, node, NODE_ROTATION), quat_unit(local.rotation));
+        *node_value(l, node, NODE_PARENT_SCALE) = node > 0 ? scale_below(l, l->joints[node].parent) : 1;
         resize_bone(l, node, old_length);
     }
     chain_positions(l, 1);
-    mark_only_children(l);
+    set_flips(l);
 }
 
 static void set_in_plane(const lane *l, int node, int row, vec3 v) {
     set_vec3(joint_cell(l, node, row), (vec3){v.x, v.y, l->group->planar ? 0 : v.z});
+}
+
+/* Puts each node at its rest position, using the four rows from NODE_EARLIER for its rotation meanwhile. */
+static void place_at_rest(const lane *l, const frame *root) {
+    for (int node = 0; node < l->strand->joint_count; node++) {
+        frame parent = {{0, 0, 0}, root->scale * *node_value(l, node, NODE_PARENT_SCALE), root->rotation};
+        if (node > 0) {
+            parent.position = get_vec3(joint_cell(l, l->joints[node].parent, NODE_POSITION));
+            parent.rotation = get_quat(joint_cell(l, l->joints[node].parent, NODE_EARLIER));
+        }
+        float flip = fabsf(*node_value(l, node, NODE_FLIP));
+        quat own = quat_mul(get_quat(joint_cell(l, node, NODE_ROTATION)),
+                            (quat){flip == FLIP_X, flip == FLIP_Y, flip == FLIP_Z, flip == FLIP_NONE});
+        set_in_plane(l, node, NODE_POSITION, frame_point(&parent, get_vec3(joint_cell(l, node, NODE_TRANSLATION))));
+        set_quat(joint_cell(l, node, NODE_EARLIER), quat_unit(quat_mul(parent.rotation, own)));
+    }
 }
 
 static void reset(const lane *l, const mount *at, vec3 velocity) {
@@ -141,13 +147,11 @@ static void reset(const lane *l, const mount *at, vec3 velocity) {
     set_vec3(header_cell(l, VERLET_ROOT_POSITION), root->position);
     set_quat(header_cell(l, VERLET_ROOT_ROTATION), root->rotation);
     set_quat(header_cell(l, VERLET_EARLIER_ROTATION), root->rotation);
+    place_at_rest(l, root);
     for (int node = 0; node < l->strand->joint_count; node++) {
-        vec3 rest = quat_rotate(root->rotation, vec3_scale(get_vec3(joint_cell(l, node, NODE_OFFSET)), root->scale));
-        set_in_plane(l, node, NODE_POSITION, rest);
-        set_in_plane(l, node, NODE_EARLIER, rest);
+        set_vec3(joint_cell(l, node, NODE_EARLIER), get_vec3(joint_cell(l, node, NODE_POSITION)));
         set_in_plane(l, node, NODE_VELOCITY, velocity);
-        set_vec3(joint_cell(l, node, NODE_SWING_AXIS), (vec3){0, 0, 0});
-        *node_value(l, node, NODE_SWING_MEMORY) = 0;
+        *node_value(l, node, NODE_TWIST) = 0;
     }
 }
 
@@ -171,7 +175,7 @@ const model tassel_verlet_model = {
     .state_end = VERLET_ACCELERATION,
     .param_row = VERLET_ACCELERATION,
     .joint_rows = NODE_ROWS,
-    .joint_state_rows = NODE_OFFSET,
+    .joint_state_rows = NODE_TRANSLATION,
     .extra_rows = {NODE_EXTRA_ROWS, NODE_EXTRA_ROWS},
     .scratch_rows = VERLET_SCRATCH_ROWS,
     .collides = true,

@@ -156,11 +156,12 @@ INLINE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
         return touched;
     /* The floor keeps a touch next to the root from levering the node out of all proportion. */
     vf along = hit.touch.along, back = 1.0f - along;
-    vf softness = back * back * parent->inverse_mass + v_max(along * along, v_splat(0.01f)) * node->inverse_mass;
-    vf impulse = 1.0f / softness, own = along * node->inverse_mass * impulse;
+    vf above = parent_work(t, i)->inverse_mass, below = t->work[i].inverse_mass;
+    vf softness = back * back * above + v_max(along * along, v_splat(0.01f)) * below;
+    vf impulse = 1.0f / softness, own = along * below * impulse;
     push_node(t, node, lanes, hit.touch.normal, hit.depth * own, hit.impact * own);
     if (i > 0) {
-        vf other = back * parent->inverse_mass * impulse;
+        vf other = back * above * impulse;
         push_node(t, parent, lanes, hit.touch.normal, hit.depth * other, hit.impact * other);
     }
     return touched | lanes;

@@ -6,6 +6,7 @@
 #include "verlet_step.h"
 
 static void verlet_kernel(batch *b, pass *p) {
+    find_rests(b, p->scratch, nodes_in(b, p->step | p->output));
     if (p->step)
         verlet_step(b, p);
     if (p->output)

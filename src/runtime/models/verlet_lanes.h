@@ -11,18 +11,21 @@
 
 /* The rows of verlet_node_row, by name. */
 typedef struct vnode {
-    vvec3 position, velocity, earlier, swing_axis;
-    vf swing_memory;
-    vvec3 offset;
-    vf inverse_mass, share, keep, give, pull, slack, radius, cos_limit, sin_limit;
-    vvec3 rest_translation;
-    vquat rest_rotation, parent_rotation;
-    vf parent_scale, aimed_at;
+    vvec3 position, velocity, earlier;
+    vf twist;
+    vvec3 translation;
+    vquat rotation;
+    vf parent_scale, flip, mass, elasticity, decay, slack, radius, limit;
 } vnode;
 
-_Static_assert(sizeof(vnode) == NODE_ROWS * sizeof(vf) && offsetof(vnode, offset) == NODE_OFFSET * sizeof(vf) &&
-                   offsetof(vnode, rest_translation) == NODE_REST_TRANSLATION * sizeof(vf),
+_Static_assert(sizeof(vnode) == NODE_ROWS * sizeof(vf) && offsetof(vnode, flip) == NODE_FLIP * sizeof(vf),
                "vnode must follow verlet_node_row");
+
+/* A node at rest, in the root's space. These open the scratch, and last for a whole call of the kernel. */
+typedef struct vrest {
+    vvec3 offset;
+    vquat rotation;
+} vrest;
 
 /* A node as the root's present frame makes it. */
 typedef struct vplaced {
@@ -33,12 +36,15 @@ typedef struct vplaced {
 /* A node's working space during a step. */
 typedef struct vwork {
     vplaced placed;
-    vf lever; /* 1 / length, or 0 for a bone with no direction */
-    vf bound; /* how far from its bone a surface can be and still be hit in this substep */
+    vf inverse_mass;
+    vf share;            /* its part of its bone's length correction */
+    vf keep, give, pull; /* velocity = keep * velocity + give * h * acceleration + pull * (rest - position) */
+    vf lever;            /* 1 / length, or 0 for a bone with no direction */
+    vf bound;            /* how far from its bone a surface can be and still be hit in this substep */
     lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
 } vwork;
 
-_Static_assert(sizeof(vwork) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
+_Static_assert(sizeof(vrest) + sizeof(vwork) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
 
 /* The strands of a batch during one step. Node 0 hangs from the root, which `root` and `root_work` stand for. */
 typedef struct vtree {
@@ -47,6 +53,7 @@ typedef struct vtree {
     vf h, rate; /* the substep and its inverse */
     vf depth;   /* VERLET_DEPTH */
     vnode *nodes;
+    const vrest *rests;
     vwork *work;
     const uint16_t *parents, *node_lanes;
     int count;
@@ -62,6 +69,10 @@ INLINE vwork *parent_work(vtree *t, int node) {
 
 INLINE lane_set lanes_above(vf a, vf b) {
     return mask_lanes(v_lt(b, a));
+}
+
+INLINE vf v_saturate(vf x) {
+    return v_clamp(x, v_splat(0), v_splat(1));
 }
 
 INLINE vvec3 v3_lerp(vvec3 a, vvec3 b, vf t) {
@@ -96,11 +107,56 @@ INLINE vvec3 matrix_apply(const vmatrix *m, vvec3 v) {
     return v3_add_scaled(v3_add_scaled(v3_scale(m->x, v.x), m->y, v.y), m->z, v.z);
 }
 
-INLINE void place_node(vplaced *placed, const vplaced *parent, const vnode *node, const vmatrix *root, vf scale) {
-    placed->rest = matrix_apply(root, node->offset);
+INLINE void place_node(vplaced *placed, const vplaced *parent, vvec3 rest, vf radius) {
+    placed->rest = rest;
     placed->length = v3_length(v3_sub(placed->rest, parent->rest));
     placed->reach = parent->reach + placed->length;
-    placed->radius = node->radius * scale;
+    placed->radius = radius;
+}
+
+/* One Newton step toward unit length, which keeps rounding from building up down a long chain. */
+INLINE vquat q_tidy(vquat q) {
+    return q_scale(q, 1.5f - 0.5f * q_dot(q, q));
+}
+
+INLINE vf one_where(vmask m) {
+    return v_select(m, v_splat(1), v_splat(0));
+}
+
+/* The most nodes in any of these lanes. */
+INLINE int nodes_in(const batch *b, lane_set lanes) {
+    int count = b->depth;
+    while (count > 0 && !(b->joint_lanes[count - 1] & lanes))
+        count--;
+    return count;
+}
+
+INLINE void find_rests(const batch *b, vrest *rests, int count) {
+    const vnode *nodes = (vnode *)joint_rows(b, 0);
+    for (int i = 0; i < count; i++) {
+        vrest rest = {v3_scale(nodes[i].translation, nodes[i].parent_scale), nodes[i].rotation};
+        vf flip = v_abs(nodes[i].flip);
+        vmask flipped = v_lt(v_splat(FLIP_NONE), flip);
+        if (UNLIKELY(mask_lanes(flipped))) {
+            vquat half_turn = {one_where(v_eq(flip, v_splat(FLIP_X))), one_where(v_eq(flip, v_splat(FLIP_Y))),
+                               one_where(v_eq(flip, v_splat(FLIP_Z))), v_splat(0)};
+            rest.rotation = q_select(flipped, q_mul(rest.rotation, half_turn), rest.rotation);
+        }
+        if (i > 0) {
+            const vrest *parent = &rests[b->parents[i]];
+            rest = (vrest){v3_add(parent->offset, q_rotate(parent->rotation, rest.offset)),
+                           q_tidy(q_mul(parent->rotation, rest.rotation))};
+        }
+        rests[i] = rest;
+    }
+}
+
+/* Below -1 for a free bone. */
+INLINE vf limit_cosine(const vnode *node) {
+    return 1.0f - 2.0f * node->limit * node->limit;
+}
+INLINE vf limit_sine(const vnode *node) {
+    return 2.0f * node->limit * v_sqrt(v_abs(1.0f - node->limit * node->limit));
 }
 
 /* Between unit vectors. Unlike q_arc, a half turn is about Z wherever it can be, as the 2D form needs. */

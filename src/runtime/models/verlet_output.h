@@ -5,6 +5,7 @@
 #define TASSEL_VERLET_OUTPUT_H
 
 #include "verlet_shapes.h"
+#include "verlet_twist.h"
 
 enum { CLEARING_ROUNDS = 10, GENTLE_ROUNDS = 8 };
 /* m. A bone that stands on a surface would have to swing far to undo a dent this small. */
@@ -19,7 +20,7 @@ typedef struct vshown {
     vquat rotation; /* local: the result */
 } vshown;
 
-_Static_assert(sizeof(vshown) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
+_Static_assert(sizeof(vrest) + sizeof(vshown) <= VERLET_SCRATCH_ROWS * sizeof(vf), "too few scratch rows");
 
 typedef struct vview {
     vframe root;
@@ -137,51 +138,6 @@ RARE void clear_of_everything(vbone *bone, lane_set lanes, const vview *view) {
     }
 }
 
-/* The shortest turn's axis races round a bone that points nearly backward. So past 160 degrees the last axis
- * is kept, and between there and 100 degrees it is eased back to the true one. */
-#define COS_KEEP (-0.9396926f)
-#define COS_FORGET (-0.1736482f)
-#define EASE_PER_SECOND 20.0f
-#define AXIS_NOTED 1.0f /* values of `swing_memory`, which is 0 short of 100 degrees */
-#define AXIS_KEPT 2.0f
-
-RARE void carry_twist(vnode *node, lane_set lanes, const vview *view, const vvec3 ends[2], vquat *swing) {
-    vvec3 from = ends[0], to = ends[1];
-    vf zero = v_splat(0), cosine = v3_dot(from, to);
-    vmask far = v_lt(cosine, v_splat(COS_FORGET)), remembered = v_lt(zero, node->swing_memory);
-    vmask kept = far & (v_lt(cosine, v_splat(COS_KEEP)) | v_eq(node->swing_memory, v_splat(AXIS_KEPT)));
-    vvec3 axis = v3_unit_or(v3_cross(from, to), v3_perpendicular(from));
-    float seconds = view->pass->probing ? 0 : (float)span_seconds(&view->pass->world->clock.span);
-    if (seconds > 0) {
-        vvec3 own = q_unrotate(view->root.rotation, axis);
-        own = v3_scale(own, v_sign(v3_dot(own, node->swing_axis))); /* a half turn has two equal axes */
-        vf ease = v_saturate((cosine - COS_KEEP) * (1 / (COS_FORGET - COS_KEEP))),
-           rate = ease * (EASE_PER_SECOND * seconds);
-        vvec3 eased = v3_unit_or(v3_lerp(node->swing_axis, own, rate / (rate + (1.0f - ease))), own);
-        vf memory = v_select(kept, v_splat(AXIS_KEPT), v_select(far, v_splat(AXIS_NOTED), zero));
-        node->swing_axis = v3_select(lanes_mask(lanes), v3_select(kept & remembered, eased, own), node->swing_axis);
-        node->swing_memory = v_select(lanes_mask(lanes), memory, node->swing_memory);
-    }
-    vvec3 stored = q_rotate(view->root.rotation, node->swing_axis);
-    stored = v3_unit_or(v3_sub(stored, v3_scale(from, v3_dot(stored, from))), axis);
-    stored = v3_select(v_lt(zero, node->swing_memory), stored, axis);
-    vquat half_turn_then_rest = q_mul(shortest_turn(v3_scale(from, v_splat(-1)), to), q_make(stored, zero));
-    *swing = q_select(lanes_mask(lanes) & kept, half_turn_then_rest, *swing);
-}
-
-INLINE vquat swing_of(vnode *node, lane_set lanes, const vview *view, vvec3 from, vvec3 to) {
-    vquat swing = shortest_turn(from, to);
-    lanes &= ~view->planar &
-             (lanes_above(v_splat(COS_FORGET), v3_dot(from, to)) | lanes_above(node->swing_memory, v_splat(0)));
-    if (UNLIKELY(lanes)) {
-        vvec3 ends[2] = {from, to};
-        vquat carried = swing;
-        carry_twist(node, lanes, view, ends, &carried);
-        swing = carried;
-    }
-    return swing;
-}
-
 /* `direction` comes from the steps and need not be unit. */
 INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, const vshown *shown, const vshown *parent,
                        vvec3 direction, vvec3 rest_direction) {
@@ -189,10 +145,10 @@ INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, con
         within_stiffness(v3_unit_or(direction, rest_direction), lanes, &shown->placed, parent->position, node->slack);
     if (lanes & view->limited) {
         vvec3 target = q_rotate(parent->carry, rest_direction);
-        lane_set past = lanes & view->limited & lanes_above(node->cos_limit, v3_dot(direction, target));
+        lane_set past = lanes & view->limited & lanes_above(limit_cosine(node), v3_dot(direction, target));
         if (past)
-            direction =
-                v3_select(lanes_mask(past), onto_cone(direction, target, node->cos_limit, node->sin_limit), direction);
+            direction = v3_select(lanes_mask(past), onto_cone(direction, target, limit_cosine(node), limit_sine(node)),
+                                  direction);
     }
     vf radius = shown->placed.radius, top_radius = parent->placed.radius;
     lanes &= view->colliding & lanes_above(radius, v_splat(0));
@@ -210,8 +166,10 @@ INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, con
 }
 
 /* A vector in world axes, as the parent of `node` sees it in the rest pose. */
-INLINE vvec3 in_parent_axes(const vview *view, const vnode *node, vvec3 v) {
-    return q_unrotate(node->parent_rotation, q_unrotate(view->root.rotation, v));
+INLINE vvec3 in_parent_axes(const vview *view, int node, vvec3 v) {
+    const vrest *rests = view->pass->scratch;
+    v = q_unrotate(view->root.rotation, v);
+    return node > 0 ? q_unrotate(rests[view->batch->parents[node]].rotation, v) : v;
 }
 
 RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
@@ -232,7 +190,7 @@ RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
 INLINE void show_node(const vview *view, int i, vshown *shown, vshown *parent, vvec3 direction) {
     const batch *b = view->batch;
     vnode *node = (vnode *)joint_rows(b, i);
-    lane_set present = view->pass->output & b->joint_lanes[i], aimed = lanes_above(node->aimed_at, v_splat(0));
+    lane_set present = view->pass->output & b->joint_lanes[i], aimed = lanes_above(node->flip, v_splat(0));
     vf length = shown->placed.length;
     vmask long_enough = v_lt(v_splat(SHORTEST_BONE), length);
     lane_set lanes = present & mask_lanes(long_enough);
@@ -242,26 +200,28 @@ INLINE void show_node(const vview *view, int i, vshown *shown, vshown *parent, v
     shown->position = v3_add_scaled(parent->position, direction, length);
 
     vvec3 unturned = q_unrotate(parent->turn, direction);
-    vquat swing = q_select(long_enough, swing_of(node, lanes, view, rest_direction, unturned), q_splat(QUAT_IDENTITY));
-    vquat carry = q_mul(parent->turn, swing);
-    carry = q_scale(carry, 1.5f - 0.5f * q_dot(carry, carry)); /* or rounding builds up down a long chain */
+    vquat swing = q_select(
+        long_enough,
+        swing_of(view->batch, view->pass, i, lanes & ~view->planar, &view->root.rotation, rest_direction, unturned),
+        q_splat(QUAT_IDENTITY));
+    vquat carry = q_tidy(q_mul(parent->turn, swing));
     shown->carry = q_select(long_enough, carry, parent->carry);
     shown->turn = q_select(lanes_mask(aimed), carry, parent->turn);
-    shown->rotation = node->rest_rotation;
+    shown->rotation = node->rotation;
 
     if (i > 0 && (present & aimed)) {
         const vnode *above = (vnode *)joint_rows(b, b->parents[i]);
-        vquat aim = q_mul(q_make(in_parent_axes(view, above, q_axis(swing)), swing.w), above->rest_rotation);
+        vquat aim = q_mul(q_make(in_parent_axes(view, b->parents[i], q_axis(swing)), swing.w), above->rotation);
         parent->rotation = q_select(lanes_mask(present & aimed), aim, parent->rotation);
     } else if (present & aimed) {
         vquat aim = swing;
         aim_roots(view, present & aimed, &aim);
     }
-    vvec3 translation = node->rest_translation;
+    vvec3 translation = node->translation;
     lane_set moving = present & (~aimed | view->planar);
     if (moving) {
         vvec3 bone = v3_select(lanes_mask(aimed), rest_direction, unturned);
-        bone = v3_scale(in_parent_axes(view, node, bone), length / (node->parent_scale * view->root.scale));
+        bone = v3_scale(in_parent_axes(view, i, bone), length / (node->parent_scale * view->root.scale));
         translation = v3_select(lanes_mask(moving), bone, translation);
     }
     write_translation(b, view->pass, i, translation);
@@ -296,19 +256,20 @@ RARE void verlet_output(batch *b, pass *p) {
                   .limited = lanes_above(header[VERLET_ANGLE], zero),
                   .planar = planar_lanes(b)};
     const vnode *nodes = (vnode *)joint_rows(b, 0);
-    vshown *shown = p->scratch;
+    vrest *rests = p->scratch;
+    vshown *shown = (vshown *)(rests + b->depth);
     vshown root = {{v3_zero(), zero, zero, zero},
                    v3_zero(),
                    q_splat(QUAT_IDENTITY),
                    q_splat(QUAT_IDENTITY),
                    q_splat(QUAT_IDENTITY)};
-    int count = 0;
+    int count = nodes_in(b, p->output);
     vmatrix rest = matrix_from(view.root.rotation, view.root.scale, view.depth);
-    for (; count < b->depth && (b->joint_lanes[count] & p->output); count++) {
-        vplaced *placed = &shown[count].placed;
-        place_node(placed, count > 0 ? &shown[b->parents[count]].placed : &root.placed, &nodes[count], &rest,
-                   header[ROW_SCALE]);
-        extent = v_select(lanes_mask(b->joint_lanes[count]), v_max(extent, placed->reach + placed->radius), extent);
+    for (int i = 0; i < count; i++) {
+        vplaced *placed = &shown[i].placed;
+        place_node(placed, i > 0 ? &shown[b->parents[i]].placed : &root.placed, matrix_apply(&rest, rests[i].offset),
+                   nodes[i].radius * header[ROW_SCALE]);
+        extent = v_select(lanes_mask(b->joint_lanes[i]), v_max(extent, placed->reach + placed->radius), extent);
     }
     if (view.colliding)
         find_shown_colliders(&view, extent);

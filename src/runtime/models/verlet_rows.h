@@ -23,34 +23,34 @@ enum verlet_header_row {
     VERLET_HEADER_ROWS
 };
 
-/* A node's bone is the one from its parent to it. */
+/* A node's bone is the one from its parent to it. A crowd waits on memory more than on arithmetic, so whatever
+ * is cheap to work out again has no row. */
 enum verlet_node_row {
     NODE_POSITION,
     NODE_VELOCITY = NODE_POSITION + 3, /* in the world, not relative to the root */
     NODE_EARLIER = NODE_VELOCITY + 3,  /* its position at the step before */
-    NODE_SWING_AXIS = NODE_EARLIER + 3,
-    NODE_SWING_MEMORY = NODE_SWING_AXIS + 3,
-    NODE_OFFSET, /* at rest, in the root's space */
-    NODE_INVERSE_MASS = NODE_OFFSET + 3,
-    NODE_SHARE, /* its part of its bone's length correction */
-    NODE_KEEP,  /* velocity = keep * velocity + give * h * acceleration + pull * (rest - position) */
-    NODE_GIVE,
-    NODE_PULL,
+    NODE_TWIST = NODE_EARLIER + 3,     /* see verlet_twist.h */
+    NODE_TRANSLATION,                  /* these two: at rest, from its parent */
+    NODE_ROTATION = NODE_TRANSLATION + 3,
+    NODE_PARENT_SCALE = NODE_ROTATION + 4, /* at rest, from the root; negative if mirrored */
+    NODE_FLIP,                             /* see below */
+    NODE_MASS,
+    NODE_ELASTICITY,
+    NODE_DECAY, /* the share of its velocity that outlives a substep */
     NODE_SLACK, /* how far from rest it may go, over its reach */
     NODE_RADIUS,
-    NODE_COS_LIMIT, /* below -1 if its bone is free */
-    NODE_SIN_LIMIT,
-    NODE_REST_TRANSLATION,
-    NODE_REST_ROTATION = NODE_REST_TRANSLATION + 3,
-    NODE_PARENT_ROTATION = NODE_REST_ROTATION + 4, /* these two: at rest, in the root's space */
-    NODE_PARENT_SCALE = NODE_PARENT_ROTATION + 4,
-    NODE_AIMED_AT, /* 1 if its parent turns to aim at it; 0 if it moves by translation */
+    NODE_LIMIT, /* the sine of half its angle limit, or NO_LIMIT */
     NODE_ROWS
 };
 
-/* The curves' values, from which the coefficients above are worked out again when the substep changes. */
-enum verlet_extra_row { NODE_MASS = EXTRA_MODEL, NODE_DAMPING, NODE_ELASTICITY, NODE_EXTRA_ROWS };
+#define NO_LIMIT 2.0f
 
-enum { VERLET_SCRATCH_ROWS = 23 };
+/* The size of NODE_FLIP says which half turn stands for the signs of the node's scale. It is positive if the
+ * node's parent turns to aim at it, and negative if the node moves by translation. */
+enum { FLIP_NONE = 1, FLIP_X, FLIP_Y, FLIP_Z };
+
+enum verlet_extra_row { NODE_DAMPING = EXTRA_MODEL, NODE_EXTRA_ROWS };
+
+enum { VERLET_SCRATCH_ROWS = 35 };
 
 #endif

@@ -36,10 +36,6 @@ INLINE void prepare_obstacle(vobstacle *o, const lane_collider *c, lane_set lane
     o->axis_inverse = 1.0f / (v3_dot(o->axis, o->axis) + TINY_SQUARE);
 }
 
-INLINE vf v_saturate(vf x) {
-    return v_clamp(x, v_splat(0), v_splat(1));
-}
-
 INLINE vf along_axis(const vobstacle *o, vvec3 offset) {
     return v_saturate(v3_dot(offset, o->axis) * o->axis_inverse);
 }

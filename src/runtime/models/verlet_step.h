@@ -31,7 +31,8 @@ typedef struct vdrive {
 INLINE void integrate(vtree *t, const batch *b, const vdrive *drive) {
     for (int i = 0; i < t->count; i++) {
         vnode *node = &t->nodes[i];
-        vplaced *placed = &t->work[i].placed;
+        vwork *work = &t->work[i];
+        vplaced *placed = &work->placed;
         lane_set lanes = t->lanes & t->node_lanes[i];
         vvec3 kick = drive->kick;
         if (UNLIKELY(drive->pushed)) {
@@ -39,10 +40,11 @@ INLINE void integrate(vtree *t, const batch *b, const vdrive *drive) {
             kick = v3_select(lanes_mask(drive->pushed), v3_add_scaled(kick, push, t->h), kick);
         }
         /* An explicit spring pulls toward where rest was, and an implicit one toward where it will be. */
-        vvec3 rest = matrix_apply(&drive->root, node->offset), position = v3_sub(node->position, drive->root_move);
-        vvec3 anchor = v3_lerp(rest, v3_sub(placed->rest, drive->root_move), node->give);
-        vvec3 velocity = v3_add_scaled(v3_scale(node->velocity, node->keep), kick, node->give);
-        velocity = v3_add_scaled(velocity, v3_sub(anchor, position), node->pull);
+        vvec3 rest = matrix_apply(&drive->root, t->rests[i].offset),
+              position = v3_sub(node->position, drive->root_move);
+        vvec3 anchor = v3_lerp(rest, v3_sub(placed->rest, drive->root_move), work->give);
+        vvec3 velocity = v3_add_scaled(v3_scale(node->velocity, work->keep), kick, work->give);
+        velocity = v3_add_scaled(velocity, v3_sub(anchor, position), work->pull);
         vf square = v3_dot(velocity, velocity);
         vmask fast = v_lt(drive->max_speed * drive->max_speed, square);
         if (UNLIKELY(mask_lanes(fast) & lanes))
@@ -70,28 +72,28 @@ INLINE void limit_angle(vtree *t, int i, lane_set lanes) {
         target = v3_select(carried, q_rotate(shortest_turn(from, upper), target), target);
     }
     vvec3 lower = v3_unit_or(v3_sub(node->position, parent->position), target);
-    vf cosine = v3_dot(target, lower);
-    lanes &= lanes_above(node->cos_limit, cosine);
+    vf cosine = v3_dot(target, lower), cos_limit = limit_cosine(node);
+    lanes &= lanes_above(cos_limit, cosine);
     if (!lanes)
         return;
 
     vvec3 axis = v3_cross(target, lower);
-    vf sine = v3_length(axis);
+    vf sine = v3_length(axis), sin_limit = limit_sine(node);
     axis = v3_scale(axis, 1.0f / sine);
-    vmask far_past = v_lt(cosine * node->cos_limit + sine * node->sin_limit, zero);
-    vf excess = v_select(far_past, v_splat(1), sine * node->cos_limit - cosine * node->sin_limit);
+    vmask far_past = v_lt(cosine * cos_limit + sine * sin_limit, zero);
+    vf excess = v_select(far_past, v_splat(1), sine * cos_limit - cosine * sin_limit);
     /* Swinging the parent bone also rolls it. Without that term a curled chain flutters for ever. */
     vf roll = v3_dot(axis, upper) / v_max(1.0f + v3_dot(upper_rest, upper), v_splat(0.01f));
     vvec3 at_top = v3_scale(v3_add_scaled(v3_cross(axis, upper), v3_cross(upper, upper_rest), roll), upper_work->lever);
     vvec3 at_tip = v3_scale(v3_cross(axis, lower), work->lever), at_bend = v3_add(at_tip, at_top);
-    vf impulse =
-        excess / (node->inverse_mass * v3_dot(at_tip, at_tip) + parent->inverse_mass * v3_dot(at_bend, at_bend) +
-                  grandparent->inverse_mass * v3_dot(at_top, at_top) + 1e-20f);
-    shift_node(t, node, lanes, at_tip, -impulse * node->inverse_mass);
+    vf tip = work->inverse_mass, bend = upper_work->inverse_mass, top = parent_work(t, above)->inverse_mass;
+    vf impulse = excess / (tip * v3_dot(at_tip, at_tip) + bend * v3_dot(at_bend, at_bend) +
+                           top * v3_dot(at_top, at_top) + 1e-20f);
+    shift_node(t, node, lanes, at_tip, -impulse * tip);
     if (i > 0)
-        shift_node(t, parent, lanes, at_bend, impulse * parent->inverse_mass);
+        shift_node(t, parent, lanes, at_bend, impulse * bend);
     if (above > 0)
-        shift_node(t, grandparent, lanes, at_top, -impulse * grandparent->inverse_mass);
+        shift_node(t, grandparent, lanes, at_top, -impulse * top);
 }
 
 RARE void limit_angles(vtree *t, lane_set limited) {
@@ -108,9 +110,9 @@ INLINE void keep_lengths(vtree *t) {
         lane_set lanes = t->lanes & t->node_lanes[i];
         vvec3 bone = v3_sub(node->position, parent->position);
         vf missing = t->work[i].placed.length / v3_length(bone) - 1.0f;
-        shift_node(t, node, lanes, bone, missing * node->share);
+        shift_node(t, node, lanes, bone, missing * t->work[i].share);
         if (i > 0)
-            shift_node(t, parent, lanes, bone, missing * (node->share - 1.0f));
+            shift_node(t, parent, lanes, bone, missing * (t->work[i].share - 1.0f));
     }
 }
 
@@ -120,6 +122,18 @@ INLINE void tether(vtree *t, lane_set lanes) {
         keep_in_ball(t, &t->nodes[i], lanes & t->node_lanes[i], t->nodes[i].position, t->work[i].placed.reach);
 }
 
+/* A soft spring is integrated explicitly, which keeps its energy. As k h^2 nears the mass, `give` falls and
+ * the step turns implicit, which is stable for any k; the node then answers every push as if it were heavier
+ * by k h^2, and that keeps the resting shape exact. */
+INLINE void weigh_node(vwork *work, const vwork *parent, const vnode *node, vf h) {
+    vf spring = node->elasticity * h;
+    work->inverse_mass = 1.0f / (node->mass + spring * h + TINY_SQUARE);
+    work->share = work->inverse_mass / (work->inverse_mass + parent->inverse_mass);
+    work->pull = spring * work->inverse_mass;
+    work->give = node->mass * work->inverse_mass;
+    work->keep = node->decay * (1.0f - (work->pull * h) * (work->pull * h));
+}
+
 /* Sizes the tree for this step, and returns how far from the root a node's surface can be. */
 INLINE vf begin_nodes(vtree *t, const vmatrix *root, vf instance_scale, lane_set limited) {
     vf extent = v_splat(0);
@@ -127,7 +141,9 @@ INLINE vf begin_nodes(vtree *t, const vmatrix *root, vf instance_scale, lane_set
         vnode *node = &t->nodes[i];
         vwork *work = &t->work[i];
         vmask present = lanes_mask(t->lanes & t->node_lanes[i]);
-        place_node(&work->placed, &parent_work(t, i)->placed, node, root, instance_scale);
+        place_node(&work->placed, &parent_work(t, i)->placed, matrix_apply(root, t->rests[i].offset),
+                   node->radius * instance_scale);
+        weigh_node(work, parent_work(t, i), node, t->h);
         if (limited)
             work->lever =
                 v_select(v_lt(v_splat(SHORTEST_BONE), work->placed.length), 1.0f / work->placed.length, v_splat(0));
@@ -162,18 +178,17 @@ INLINE vf fastest_square(const vtree *t, const pass *p, vvec3 root_move) {
 INLINE void begin_tree(vtree *t, const batch *b, const pass *p) {
     const vf *header = header_rows(b);
     t->nodes = (vnode *)joint_rows(b, 0);
-    t->work = p->scratch;
+    t->rests = p->scratch;
+    t->work = (vwork *)((vrest *)p->scratch + b->depth);
     t->parents = b->parents;
     t->node_lanes = b->joint_lanes;
     t->lanes = p->step;
-    t->count = b->depth;
-    while (t->count > 1 && !(t->node_lanes[t->count - 1] & t->lanes))
-        t->count--;
+    t->count = nodes_in(b, p->step);
     t->rate = v_max(header[VERLET_RATE] * header[VERLET_SUBSTEPS], v_splat(1));
     t->h = 1.0f / t->rate;
     t->depth = header[VERLET_DEPTH];
     t->root.position = v3_zero();
-    t->root.inverse_mass = t->root_work.lever = v_splat(0);
+    t->root_work.inverse_mass = t->root_work.lever = v_splat(0);
     t->root_work.placed = (vplaced){v3_zero(), v_splat(0), v_splat(0), v_splat(0)};
 }
 
