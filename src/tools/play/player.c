@@ -138,6 +138,13 @@ static bool find_travellers(tassel_player *player) {
             add_traveller(player, (tassel_traveller){node, travel},
                           player->traveller_count > 0 && depths[node] < depths[player->travellers[0].node]);
     }
+    /* Each costs its depth in every frame, so a file with thousands, all deep, carries only the first ones on. */
+    int64_t budget = 64 * (int64_t)model->node_count;
+    for (int32_t i = 0; allocated && i < player->traveller_count; i++) {
+        budget -= depths[player->travellers[i].node];
+        if (budget < 0)
+            player->traveller_count = i;
+    }
     tassel_arena_free(&scratch);
     return allocated && !player->arena.failed;
 }
