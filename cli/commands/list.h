@@ -7,9 +7,9 @@ COMMAND(bake)
 
 /* render */
 
-/* inspect */
+COMMAND(inspect)
 
-/* check */
+COMMAND(check)
 
 /* set */
 

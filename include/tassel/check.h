@@ -94,12 +94,13 @@ typedef struct tassel_swing {
     float peak_degrees; /* the largest swing of any of its bones */
     float peak_time;    /* s */
     int32_t peak_bone;  /* or TASSEL_NO_BONE if nothing swung */
-    /* Once the motion has ended and the pose is held, the seconds until every bone stays within half a degree
-     * of where it comes to rest. -1 if it still moves after 20 s. */
+    /* From the motion's last move, with its pose then held, the seconds until no bone turns by another quarter
+     * of a degree. -1 if it still moves after 20 s. */
     float settle_seconds;
 } tassel_swing;
 
-/* Plays `options`, which may be NULL, and fills one result for each of tassel_physics_group_count. */
+/* Plays `options`, which may be NULL, and fills one result for each of tassel_physics_group_count.
+ * A `whip`'s idle sway is left out. */
 TASSEL_API tassel_status tassel_measure_swings(const tassel_model *model, const tassel_physics *physics,
                                                const struct tassel_play_options *options, tassel_swing *swings,
                                                tassel_error *error);
@@ -108,7 +109,7 @@ TASSEL_API tassel_status tassel_measure_swings(const tassel_model *model, const 
  * `physics` may be NULL. With `motion` it also plays that and gives each group's tassel_swing. The JSON is
  * {"file", "format", "hash", "physics", "meshes", "vertices", "triangles",
  *  "bones": [{"name", "parent", "position", "group"}],
- *  "groups": [{"name", "model", "root", "bones", "parameters", ..., "peakSwing", "settleSeconds"}],
+ *  "groups": [{"name", "model", "root", "bones", "length", "parameters", "peakSwing", "settleSeconds"}],
  *  "colliders": [{"shape", "bone", ...}], "clips": [{"name", "duration", "channels"}]}. */
 TASSEL_API tassel_status tassel_inspect(const tassel_model *model, const tassel_physics *physics,
                                         const struct tassel_play_options *motion, tassel_text_format format,

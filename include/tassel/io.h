@@ -109,7 +109,7 @@ typedef struct tassel_clip_import {
 /* Adds a clip from another file: glTF by bone name, .vrma by humanoid bone, or a Bedrock .animation.json.
  * `options->fragment` names it (default: the first). The bones in `keep` stay in the model's rest pose
  * unless the clip has keys for them; pass the simulated ones. No matching bone is an error.
- * Such a clip can be played and baked, but is not saved with the model. */
+ * One with no name takes its file's. Such a clip can be played and baked, but is not saved with the model. */
 TASSEL_API tassel_status tassel_model_load_clip(tassel_model *model, const void *bytes, size_t size,
                                                 const char *file_name, const tassel_load_options *options,
                                                 const int32_t *keep, int32_t keep_count, tassel_clip_import *result,

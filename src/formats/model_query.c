@@ -102,10 +102,12 @@ static tassel_status refuse_compressed(const tassel_model *model, const char *wh
 tassel_status tassel_model_need_meshes(const tassel_model *model, tassel_error *error) {
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const tassel_mesh *mesh = &model->meshes[i];
+        char number[16];
         for (int32_t j = 0; j < mesh->primitive_count; j++)
             if (mesh->primitives[j].compressed)
-                return refuse_compressed(model, "mesh", mesh->name ? mesh->name : "", mesh->primitives[j].compressed,
-                                         error);
+                return refuse_compressed(model, "mesh",
+                                         mesh->name ? mesh->name : tassel_format(number, sizeof number, "%d", i),
+                                         mesh->primitives[j].compressed, error);
     }
     for (int32_t i = 0; i < model->skin_count; i++)
         if (model->skins[i].compressed)

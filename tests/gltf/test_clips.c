@@ -173,6 +173,17 @@ static void a_real_emote_poses_a_wearable_as_it_poses_its_own_skeleton(void **st
     free(file.bytes);
 }
 
+static void a_clip_with_no_name_takes_its_files(void **state) {
+    (void)state;
+    test_file file = test_read_data("vrm/Walk.vrma");
+    tassel_model *model = test_load_data("vrm/Godette_vrm_v4.vrm");
+    tassel_clip_import result;
+    tassel_model_load_clip(model, file.bytes, file.size, "my.clips/Walk.vrma", NULL, NULL, 0, &result, NULL);
+    assert_string_equal(tassel_model_clip_name(model, result.clip), "Walk");
+    tassel_model_destroy(model);
+    free(file.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rotations_turn_at_a_steady_rate_the_short_way),
@@ -181,6 +192,7 @@ int main(void) {
         cmocka_unit_test(bones_match_by_name_and_take_the_clip_files_pose),
         cmocka_unit_test(a_vrma_turns_about_and_scales_for_vrm0),
         cmocka_unit_test(a_real_emote_poses_a_wearable_as_it_poses_its_own_skeleton),
+        cmocka_unit_test(a_clip_with_no_name_takes_its_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

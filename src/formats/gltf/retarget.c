@@ -255,6 +255,20 @@ static tassel_status refuse_unmatched(const retarget *work, bool by_humanoid, ta
                        work->model->file_name);
 }
 
+/* An animation with no name takes its file's, so that bakes from two such files do not replace each other. */
+static const char *name_of_clip(tassel_model *from, int32_t index) {
+    const tassel_json *animation = tassel_json_at(tassel_json_get(from->json, "animations"), index);
+    if (*tassel_json_string(tassel_json_get(animation, "name"), ""))
+        return from->clips[index].name;
+    const char *stem = from->file_name;
+    for (const char *at = stem; *at; at++)
+        stem = *at == '/' || *at == '\\' ? at + 1 : stem;
+    const char *dot = strrchr(stem, '.');
+    int length = (int)(dot && dot > stem ? (size_t)(dot - stem) : strlen(stem));
+    return index ? tassel_arena_printf(&from->arena, "%.*s_%d", length, stem, index)
+                 : tassel_arena_printf(&from->arena, "%.*s", length, stem);
+}
+
 static tassel_status borrow_clip(tassel_model *model, tassel_model *from, const tassel_source *source,
                                  tassel_clip_import *result, tassel_error *error) {
     const char *name = source->options->fragment;
@@ -270,6 +284,7 @@ static tassel_status borrow_clip(tassel_model *model, tassel_model *from, const 
         return tassel_out_of_memory(error);
     for (int32_t i = 0; i < from->node_count; i++)
         work.targets[i] = -1;
+    name = name_of_clip(from, index);
     bool by_humanoid = strcmp(from->format, "vrma") == 0;
     int32_t found = by_humanoid ? retarget_by_humanoid(&work) : retarget_by_name(&work, source);
     if (work.scratch->failed || model->arena.failed)
@@ -282,7 +297,7 @@ static tassel_status borrow_clip(tassel_model *model, tassel_model *from, const 
     result->source_bones = by_humanoid ? from->humanoid_count : from->node_count;
     for (int32_t i = 0; i < from->node_count; i++)
         result->matched_bones += work.targets[i] >= 0;
-    tassel_clip clip = {work.clip->name, work.channels, work.channel_count, work.clip->duration, NULL, true, false};
+    tassel_clip clip = {name, work.channels, work.channel_count, work.clip->duration, NULL, true, false};
     result->clip = tassel_model_add_clip(model, &clip);
     return result->clip < 0 ? tassel_out_of_memory(error) : TASSEL_OK;
 }

@@ -1,0 +1,93 @@
+/* Every rule of `check`, in the order in which they run. */
+#include "checker.h"
+
+enum {
+    NONE = 0,
+    DCL = 1 << TASSEL_PROFILE_DCL,
+    VRM = 1 << TASSEL_PROFILE_VRM,
+    TOWNSTEAD = 1 << TASSEL_PROFILE_TOWNSTEAD,
+    RIG = 1 << TASSEL_PROFILE_RIG,
+    ALL = DCL | VRM | TOWNSTEAD | RIG
+};
+
+/* A row with no function is found while the files are read. */
+static const struct {
+    tassel_rule rule;
+    check_rule *run;
+} rules[] = {
+    {{"too-many-chains", DCL, DCL, "more than 6 chains"}, tassel_rule_too_many_chains},
+    {{"too-many-bones", DCL, DCL, "more than 12 spring bones, end bones included"}, tassel_rule_too_many_bones},
+    {{"chain-too-deep", DCL, DCL, "a chain of more than 6 bones, its end bone included"}, tassel_rule_chain_too_deep},
+    {{"single-bone-chain", DCL | VRM | RIG, DCL | VRM | RIG, "a chain with no second bone to point at"},
+     tassel_rule_single_bone_chain},
+    {{"branching-chain", DCL, DCL, "a spring bone with more than one child"}, tassel_rule_branching_chain},
+    {{"end-bone-unnamed", DCL, DCL, "a bone of a chain, often its last, without springbone in its name"},
+     tassel_rule_end_bone_unnamed},
+    {{"misspelled-springbone", DCL, NONE, "a name such as spring_bone, which does not count"},
+     tassel_rule_misspelled_springbone},
+    {{"end-bone-weighted", DCL, NONE, "vertices weighted to a chain's end bone"}, tassel_rule_end_bone_weighted},
+    {{"chain-not-on-avatar", DCL, DCL, "a chain whose parent is not one of the avatar's 62 bones"},
+     tassel_rule_chain_not_on_avatar},
+    {{"disconnected-chain", DCL, DCL, "a bone that does not start at its parent's tip"},
+     tassel_rule_disconnected_chain},
+    {{"zero-length-bone", DCL | VRM | RIG, DCL, "a bone with no length; in a wearable, one under 1 cm is a warning"},
+     tassel_rule_zero_length_bone},
+    {{"duplicate-bone-name", ALL, DCL, "two nodes with the name of a bone that matters"},
+     tassel_rule_duplicate_bone_name},
+    {{"leftover-animation", DCL, DCL, "an animation in a wearable"}, tassel_rule_leftover_animation},
+    {{"bone-moves-nothing", ALL, NONE, "a swinging bone that no vertex follows"}, tassel_rule_bone_moves_nothing},
+    {{"unweighted-vertices", ALL, NONE, "vertices of a skinned mesh that follow no bone"},
+     tassel_rule_unweighted_vertices},
+    {{"uneven-scale", DCL | VRM | RIG, NONE, "a chain that is scaled more along one axis than another"},
+     tassel_rule_uneven_scale},
+    {{"hash-mismatch", DCL, DCL, "metadata with no entry for this file's content hash"}, NULL},
+    {{"metadata-schema", DCL, DCL, "metadata that Decentraland's validator would refuse"}, NULL},
+    {{"missing-is-root", DCL, DCL, "a chain's entry without \"isRoot\": true"}, NULL},
+    {{"missing-metadata", DCL, NONE, "a chain with no entry in the metadata"}, NULL},
+    {{"unused-metadata", DCL, NONE, "an entry for a bone that starts no chain"}, NULL},
+    {{"unknown-bone", DCL | TOWNSTEAD | RIG, DCL | TOWNSTEAD | RIG, "a name that no bone has, letter for letter"},
+     NULL},
+    {{"out-of-range", ALL, ALL, "a parameter outside its range"}, NULL},
+    {{"center-in-chain", DCL | VRM | RIG, DCL | VRM | RIG, "a center bone that itself swings"}, NULL},
+    {{"center-not-on-avatar", DCL, DCL, "a center that is not one of the avatar's bones"},
+     tassel_rule_center_not_on_avatar},
+    {{"broken-chain", TOWNSTEAD | RIG, TOWNSTEAD | RIG, "listed bones that do not run from parent to child"}, NULL},
+    {{"turned-chain", TOWNSTEAD, NONE, "geometry turned past 90 degrees, with no response flipped"},
+     tassel_rule_turned_chain},
+    {{"never-moves", TOWNSTEAD | RIG, NONE, "settings that keep a group still"}, tassel_rule_never_moves},
+    {{"no-contact-radius", RIG, NONE, "a verlet group with colliders to hit but no radius"},
+     tassel_rule_no_contact_radius},
+    {{"unused-collider", RIG, NONE, "a collider that no group hits"}, tassel_rule_unused_collider},
+    {{"starts-inside-collider", VRM | RIG, NONE, "a bone that rests inside a collider it hits"},
+     tassel_rule_starts_inside_collider},
+    {{"missing-humanoid-bone", VRM, VRM, "a bone that every VRM humanoid must have is not assigned"},
+     tassel_rule_missing_humanoid_bone},
+    {{"humanoid-bone-swings", VRM, NONE, "one of those bones is in a spring"}, tassel_rule_humanoid_bone_swings},
+    {{"no-physics", ALL, NONE, "nothing swings"}, tassel_rule_no_physics},
+    {{"wrong-format", DCL | VRM | TOWNSTEAD, NONE, "physics in a format that the profile's platform does not read"},
+     tassel_rule_wrong_format},
+    {{"compressed-mesh", ALL, NONE, "weights cannot be checked, as the mesh is compressed"},
+     tassel_rule_compressed_mesh},
+    {{"model-file", ALL, NONE, "anything else that was odd in the model, such as a missing texture"},
+     tassel_rule_model_file},
+    {{"physics-file", ALL, NONE, "anything else that was odd in the physics, such as an unknown key"},
+     tassel_rule_physics_file},
+    {{"invalid-rig", ALL, ALL, "physics that the runtime refuses, such as a bone in two groups"},
+     tassel_rule_invalid_rig},
+    {{"unreadable-file", ALL, ALL, "a file that cannot be read at all"}, NULL},
+};
+
+const tassel_rule *tassel_rule_at(int32_t index) {
+    return index >= 0 && index < TASSEL_COUNT(rules) ? &rules[index].rule : NULL;
+}
+
+void tassel_check_run_rules(checker *check) {
+    uint32_t profile = 1u << check->report->profile;
+    for (int32_t i = 0; i < TASSEL_COUNT(rules); i++) {
+        if (!rules[i].run || !(rules[i].rule.profiles & profile))
+            continue;
+        check->rule = &rules[i].rule;
+        check->severity = check->rule->errors & profile ? TASSEL_SEVERITY_ERROR : TASSEL_SEVERITY_WARNING;
+        rules[i].run(check);
+    }
+}
