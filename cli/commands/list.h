@@ -11,9 +11,9 @@ COMMAND(inspect)
 
 COMMAND(check)
 
-/* set */
+COMMAND(set)
 
-/* convert */
+COMMAND(convert)
 
 COMMAND(hash)
 

@@ -1,0 +1,87 @@
+#include "command.h"
+#include "output.h"
+#include "scene.h"
+
+#include <string.h>
+
+static int save(const cli_args *args, const cli_scene *scene, tassel_physics_format format) {
+    tassel_bytes file, notes = {0};
+    tassel_error error;
+    tassel_status status = scene->physics ? tassel_physics_convert(scene->physics, format, &file, &notes, &error)
+                                          : tassel_model_write_glb(scene->model, &file, &error);
+    if (status != TASSEL_OK)
+        return tassel_cli_error("%s", error.message);
+    /* A model may be replaced by a new version of itself, but an input never by a file of another kind. */
+    bool is_model = format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM;
+    const char *model_format = tassel_model_format(scene->model), *edited = NULL;
+    if (is_model && (strcmp(model_format, "glb") == 0 || strncmp(model_format, "vrm", 3) == 0))
+        edited = args->operands[0];
+    int result = tassel_cli_save(tassel_cli_text(args, "output"), edited, file.data, file.size);
+    for (char *line = (char *)notes.data, *end; result == CLI_DONE && line && (end = strchr(line, '\n'));
+         line = end + 1) {
+        *end = 0;
+        tassel_cli_warn("%s", line);
+    }
+    tassel_bytes_free(&file);
+    tassel_bytes_free(&notes);
+    return result;
+}
+
+/* Whatever would stop the physics from running should not be passed on in another format. */
+static bool can_run(const tassel_physics *physics) {
+    tassel_error error;
+    tassel_rig *rig = tassel_physics_create_rig(physics, &error);
+    bool made = rig != NULL;
+    if (!made)
+        tassel_cli_error("%s", error.message);
+    tassel_rig_destroy(rig);
+    return made;
+}
+
+static bool load(const cli_args *args, bool needs_physics, cli_scene *scene) {
+    const char *path = tassel_cli_text(args, "physics");
+    if (!(scene->model = tassel_cli_load_model(args->operands[0], tassel_cli_text(args, "stage"), NULL)))
+        return false;
+    if (!path && !needs_physics) {
+        scene->physics = tassel_physics_from_model(scene->model, NULL);
+        return true;
+    }
+    scene->physics = tassel_cli_load_physics(scene->model, path, NULL);
+    return scene->physics && can_run(scene->physics);
+}
+
+static int run(const cli_args *args) {
+    tassel_physics_format format = (tassel_physics_format)tassel_cli_integer(args, "to", 0);
+    if (!tassel_cli_has(args, "output") && (format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM))
+        return tassel_cli_error("--to %s writes a model; name it with -o FILE", tassel_physics_format_name(format));
+    cli_scene scene = {0};
+    int status = load(args, format != TASSEL_PHYSICS_GLB, &scene) ? save(args, &scene, format) : CLI_BAD_INPUT;
+    tassel_cli_release_scene(&scene);
+    return status;
+}
+
+static const cli_option options[] = {
+    /* In the order of tassel_physics_format. */
+    {"to", CLI_CHOICE, "FORMAT", "what to write", .required = true, .choices = "rig|dcl|vrm|townstead|glb"},
+    {"output", CLI_PATH, "FILE", "where to write it (default for the three JSON formats: standard output)",
+     .letter = 'o'},
+    {0},
+};
+
+const cli_command tassel_cli_convert_command = {
+    .name = "convert",
+    .usage = "MODEL --to rig|dcl|vrm|townstead|glb -o OUT",
+    .summary = "write the physics, or the model, in another format",
+    .description =
+        "Writes a model's physics as a rig file, as Decentraland's metadata, as Townstead's block, or into a copy of "
+        "the model as VRM 1.0 springs. Whatever the format cannot hold is listed.\n"
+        "--to glb writes the model itself at rest, with any segments cut.",
+    .examples = {"tassel convert avatar.vrm --to rig -o avatar.tassel.json",
+                 "tassel convert avatar.vrm --physics avatar.tassel.json --to vrm -o tuned.vrm",
+                 "tassel convert tail.geo.json --physics tail.json --to glb -o tail.glb"},
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = options,
+    .shared = {&tassel_cli_physics_options},
+    .run = run,
+};

@@ -1,0 +1,105 @@
+#include "command.h"
+#include "input.h"
+#include "load.h"
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* --from takes a hash, or the earlier file itself. */
+static bool earlier_hash(const char *from, char hash[TASSEL_HASH_SIZE], const char **result) {
+    *result = from;
+    if (!from || !tassel_cli_exists(from))
+        return true;
+    cli_bytes earlier;
+    if (!tassel_cli_read(from, &earlier, NULL))
+        return false;
+    tassel_content_hash(earlier.data, earlier.size, hash);
+    free(earlier.data);
+    *result = hash;
+    return true;
+}
+
+static int edit_file(const cli_args *args, tassel_model *model, const cli_bytes *old) {
+    const char *path = tassel_cli_text(args, "physics"), *output = tassel_cli_text(args, "output");
+    bool names_group = args->operand_count > 1 &&
+                       (!strchr(args->operands[1], '=') || tassel_model_find_bone(model, args->operands[1], NULL) >= 0);
+    char hash[TASSEL_HASH_SIZE];
+    tassel_physics_edit edit = tassel_default_physics_edit();
+    edit.group = names_group ? args->operands[1] : "all";
+    edit.assignments = args->operands + 1 + names_group;
+    edit.assignment_count = args->operand_count - 1 - names_group;
+    edit.preset = tassel_cli_text(args, "preset");
+    edit.rekey = tassel_cli_has(args, "rekey");
+    edit.new_format = tassel_cli_text(args, "format");
+    if (!earlier_hash(tassel_cli_text(args, "from"), hash, &edit.rekey_from))
+        return CLI_BAD_INPUT;
+    if (args->operand_count == 1 && !edit.preset && !edit.rekey && !edit.rekey_from && old->size)
+        return tassel_cli_error(
+            "say what to change: a group and NAME=VALUE, --preset or --rekey; see `tassel set --help`");
+
+    tassel_bytes file, notes;
+    tassel_error error;
+    if (tassel_physics_edit_file(model, old->data, old->size, path, &edit, &file, &notes, &error) != TASSEL_OK)
+        return tassel_cli_error("%s", error.message);
+    int status = tassel_cli_save(output ? output : path, path, file.data, file.size);
+    for (char *line = (char *)notes.data, *end; status == CLI_DONE && line && (end = strchr(line, '\n'));
+         line = end + 1) {
+        static const char warning[] = "warning: ";
+        *end = 0;
+        if (strncmp(line, warning, sizeof warning - 1) == 0)
+            tassel_cli_warn("%s", line + sizeof warning - 1);
+        else
+            tassel_cli_note("%s", line);
+    }
+    tassel_bytes_free(&file);
+    tassel_bytes_free(&notes);
+    return status;
+}
+
+static int run(const cli_args *args) {
+    const char *path = tassel_cli_text(args, "physics");
+    tassel_model *model = tassel_cli_load_model(args->operands[0], tassel_cli_text(args, "stage"), NULL);
+    cli_bytes old = {0};
+    bool ready = model && (!tassel_cli_exists(path) || tassel_cli_read(path, &old, NULL));
+    int status = ready ? edit_file(args, model, &old) : CLI_BAD_INPUT;
+    free(old.data);
+    tassel_model_destroy(model);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"physics", CLI_PATH, "FILE", "the rig file, Decentraland metadata or Townstead definition to edit or create",
+     .required = true},
+    {"preset", CLI_CHOICE, "NAME", "start a spring group from recommended values, center bone included",
+     .choices = "long-hair|short-hair|earring|cape|belt|ghost"},
+    {"rekey", CLI_FLAG, .help = "Decentraland: move the tuning of an earlier export to this model's hash"},
+    {"from", CLI_PATH, "HASH", .help = "which entry --rekey moves: a hash, its start, or the earlier .glb"},
+    {"format", CLI_CHOICE, "NAME", "for a new file (default: rig for *.tassel.json, else what suits the model)",
+     .choices = "rig|dcl|townstead"},
+    {"stage", CLI_TEXT, "NAME", .help = "the life stage of a Townstead definition"},
+    {"output", CLI_PATH, "FILE", "write the result here, or with - to standard output, and leave the file as it is",
+     .letter = 'o'},
+    {0},
+};
+
+const cli_command tassel_cli_set_command = {
+    .name = "set",
+    .usage = "MODEL --physics FILE GROUP|all [NAME=VALUE...]",
+    .summary = "tune a physics file, or start one",
+    .description =
+        "Changes values in a physics file and keeps its comments, order and layout. The model is never written.\n"
+        "GROUP is a root bone's name, an index from 0, or all. A bone that is in no group starts a new one; in a "
+        "rig file, model=spring, model=whip or model=verlet says which kind. A value is a number, X,Y,Z, a bone, a "
+        "list with commas, JSON, or none.\n"
+        "Decentraland's metadata has an entry for each .glb, by its hash. Run set once for each body shape. After "
+        "exporting a model again, use --rekey.",
+    .examples = {"tassel set hair.glb --physics hair.json all --preset long-hair",
+                 "tassel set hair.glb --physics hair.json Hair_springBone_1 drag=0.3 center=none",
+                 "tassel set hair.glb --physics hair.json --rekey",
+                 "tassel set fox.glb --physics fox.tassel.json Tail model=verlet elasticity=2"},
+    .min_operands = 1,
+    .max_operands = CLI_ANY_NUMBER,
+    .options = options,
+    .run = run,
+};
