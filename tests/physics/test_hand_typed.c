@@ -75,6 +75,7 @@ static void mistakes_are_errors_with_place_cause_and_fix(void **state) {
         {SPRING("'drag': '0,5'"), "decimal comma"},
         {SPRING("'gravityDir': [0, -0,5, 0]"), "must have 3 numbers, not 4"},
         {SPRING("'drag': 1, 'Drag': 0"), "duplicate key"},
+        {SPRING("'drag': null"), "drag is null"},
         {SPRING("'drag': true"), "drag must be a number, not true"},
         {SPRING("'drag': -0.5"), "group 0: drag is -0.5, which is out of range; give a number from 0 to 1"},
         {SPRING("'center': 'head'"), "no bone \"head\"; did you mean \"Head\"?"},
@@ -121,6 +122,9 @@ static void what_can_still_run_is_a_warning(void **state) {
         {"{'version': 1, 'models': {'old': {" ENTRIES "}}}", "but the metadata is for old"},
         {"{'version': 1, 'models': {'@': {" EAR_ENTRY "}}}", "\"Hair_springBone_1\": this chain has no entry"},
         {"{'version': 1, 'models': {'@': {" ENTRIES ", 'Hair_springBone_2': {}}}}", "does not start its chain"},
+        {"{'colliders': [{'shape': 'plane', 'layers': ['body']}, {'shape': 'plane', 'layers': ['body ']}], "
+         "'groups': [{'model': 'spring', 'root': 'Cape', 'collisionLayers': ['body']}]}",
+         "no group hits layer \"body \""},
         {"{'data': {'category': 'hair'}}", "has no springBones"}};
     for (int i = 0; i < TASSEL_COUNT(cases); i++) {
         const char *message = figure_messages(cases[i][0]);

@@ -127,7 +127,9 @@ static tassel_status start_file(tassel_physics_editor *editor, const char *file_
         return editor->error->status;
     tassel_bytes copy = {0};
     tassel_status status = choose_format(editor, file_name, own);
-    if (status == TASSEL_OK && own && editor->format != TASSEL_PHYSICS_DCL)
+    if (status == TASSEL_OK && own &&
+        (editor->format == TASSEL_PHYSICS_RIG ||
+         (editor->format == TASSEL_PHYSICS_TOWNSTEAD && editor->model->physics)))
         status = tassel_physics_convert(own, editor->format, &copy, NULL, editor->error);
     if (status == TASSEL_OK) {
         const char *text = copy.data ? (const char *)copy.data : blanks[editor->format];

@@ -100,7 +100,8 @@ static void assign(tassel_physics_editor *editor, int32_t index, const tassel_se
         }
     }
     char was[100] = "";
-    if (old && old->source_length < 80 && !memchr(old->source, '\n', old->source_length))
+    bool same = old && strlen(value) == old->source_length && tassel_starts_with(old->source, value);
+    if (old && !same && old->source_length < 80 && !memchr(old->source, '\n', old->source_length))
         tassel_format(was, sizeof was, " (was %.*s)", (int)old->source_length, old->source);
     tassel_note(editor->notes, "%s: %s%s%s = %s%s%s", editor->handles[index].names[0], setting->key,
                 setting->member ? "." : "", setting->member ? setting->member : "",

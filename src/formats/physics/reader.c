@@ -118,13 +118,21 @@ static float check_range(tassel_physics_reader *reader, const tassel_json *at, c
     return allowed;
 }
 
+/* A null where a number belongs is what a NaN turns into, so it must not pass for the default. */
+static bool is_number_given(tassel_physics_reader *reader, const tassel_json *value) {
+    if (tassel_json_is(value, TASSEL_JSON_NULL))
+        return tassel_read_fail(&reader->json, value, "%s is null; give it a value, or remove it for the default",
+                                value->key);
+    return value != NULL;
+}
+
 static tassel_param_info plain_range(const tassel_json *value, float min, float max) {
     return (tassel_param_info){
         .name = value->key ? value->key : "this", .min = min, .max = max, .hard_min = min, .hard_max = max};
 }
 
 bool tassel_read_within(tassel_physics_reader *reader, const tassel_json *value, float min, float max, float *result) {
-    if (!tassel_read_float(&reader->json, value, result))
+    if (!is_number_given(reader, value) || !tassel_read_float(&reader->json, value, result))
         return false;
     tassel_param_info range = plain_range(value, min, max);
     *result = check_range(reader, value, &range, *result);
@@ -133,7 +141,7 @@ bool tassel_read_within(tassel_physics_reader *reader, const tassel_json *value,
 
 bool tassel_read_whole_within(tassel_physics_reader *reader, const tassel_json *value, int32_t min, int32_t max,
                               int32_t *result) {
-    if (!tassel_read_int(&reader->json, value, result))
+    if (!is_number_given(reader, value) || !tassel_read_int(&reader->json, value, result))
         return false;
     tassel_param_info range = plain_range(value, (float)min, (float)max);
     *result = (int32_t)check_range(reader, value, &range, (float)*result);
@@ -182,7 +190,7 @@ static void read_curve(tassel_physics_reader *reader, const tassel_param_info *p
     }
     tassel_read_check_keys(&reader->json, value, keys, TASSEL_COUNT(keys));
     const tassel_json *scale = value->type == TASSEL_JSON_OBJECT ? tassel_json_find(value, "scale") : value;
-    if (tassel_read_float(&reader->json, scale, &curve->scale))
+    if (is_number_given(reader, scale) && tassel_read_float(&reader->json, scale, &curve->scale))
         curve->scale = check_range(reader, scale, param, curve->scale);
     read_curve_keys(reader, param->name, tassel_json_find(value, "curve"), curve);
     for (int32_t i = 0; i < curve->key_count; i++) {
@@ -199,7 +207,7 @@ void tassel_read_param(tassel_physics_reader *reader, const tassel_param_info *p
                        void *params) {
     void *field = (char *)params + param->offset;
     float v[3];
-    if (!value)
+    if (!is_number_given(reader, value))
         return;
     if (param->type == TASSEL_PARAM_CURVE) {
         read_curve(reader, param, value, field);

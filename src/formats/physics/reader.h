@@ -76,6 +76,9 @@ void tassel_rig_group_read_settings(tassel_physics_reader *reader, const tassel_
 void tassel_rig_joint_read_settings(tassel_physics_reader *reader, const tassel_json *object,
                                     tassel_spring_params *params);
 bool tassel_read_layers(tassel_physics_reader *reader, const tassel_json *value, uint32_t *layers);
+/* A layer that only one side names may be the host's, so only a near miss of a `known` one is worth a warning. */
+void tassel_warn_of_mistyped_layers(tassel_physics_reader *reader, const tassel_json *at, uint32_t layers,
+                                    uint32_t known, const char *lack);
 
 void tassel_townstead_read(tassel_physics_reader *reader, tassel_model *model);
 /* The object that holds `chains`, or NULL. */

@@ -39,22 +39,26 @@ bool tassel_read_layers(tassel_physics_reader *reader, const tassel_json *value,
     return true;
 }
 
-/* A layer with no collider here may be the host's, so only a near miss is worth a warning. */
-static void warn_of_mistyped_layers(tassel_physics_reader *reader, const tassel_json *at, uint32_t hit) {
+void tassel_warn_of_mistyped_layers(tassel_physics_reader *reader, const tassel_json *at, uint32_t layers,
+                                    uint32_t known, const char *lack) {
     const tassel_physics *physics = reader->physics;
-    uint32_t occupied = 0;
-    for (int32_t i = 0; i < physics->collider_count; i++)
-        occupied |= physics->colliders[i].layers;
     for (int32_t i = 0; i < physics->layer_count; i++) {
-        if (!((hit & ~occupied) >> i & 1))
+        if (!((layers & ~known) >> i & 1))
             continue;
         tassel_suggestion nearest = tassel_suggest(physics->layer_names[i]);
         for (int32_t k = 0; k < physics->layer_count; k++)
-            tassel_suggest_offer(&nearest, occupied >> k & 1 ? physics->layer_names[k] : NULL);
+            tassel_suggest_offer(&nearest, known >> k & 1 ? physics->layer_names[k] : NULL);
         if (tassel_suggest_is_close(&nearest))
-            tassel_read_warn(&reader->json, at, "no collider is on layer \"%s\"%s", physics->layer_names[i],
+            tassel_read_warn(&reader->json, at, "%s layer \"%s\"%s", lack, physics->layer_names[i],
                              tassel_suggest_text(&nearest));
     }
+}
+
+static uint32_t occupied_layers(const tassel_physics *physics) {
+    uint32_t occupied = 0;
+    for (int32_t i = 0; i < physics->collider_count; i++)
+        occupied |= physics->colliders[i].layers;
+    return occupied;
 }
 
 static int32_t collider_named(tassel_physics_reader *reader, const tassel_json *item) {
@@ -78,7 +82,8 @@ static void read_contact(tassel_physics_reader *reader, const tassel_json *objec
     const tassel_json *layers = tassel_json_find(object, "collisionLayers"),
                       *list = tassel_json_find(object, "colliders");
     if (tassel_read_layers(reader, layers, &group->collision_layers))
-        warn_of_mistyped_layers(reader, layers, group->collision_layers);
+        tassel_warn_of_mistyped_layers(reader, layers, group->collision_layers, occupied_layers(reader->physics),
+                                       "no collider is on");
     if (list)
         group->collider_count = 0;
     if (!tassel_read_is(&reader->json, list, TASSEL_JSON_ARRAY))

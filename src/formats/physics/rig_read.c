@@ -173,11 +173,15 @@ static void warn_of_idle_colliders(tassel_physics_reader *reader, const tassel_j
         for (int32_t k = 0; k < group->collider_count; k++)
             listed[group->colliders[k]] = true;
     }
-    for (int32_t i = 0; physics->group_count && i < physics->collider_count; i++)
-        if (!listed[i] && !(physics->colliders[i].layers & hit) && !tassel_json_find(&list->items[i], "layers"))
-            tassel_read_warn(&reader->json, &list->items[i],
-                             "no group hits this collider; give it \"layers\", and a group "
-                             "the same \"collisionLayers\"");
+    for (int32_t i = 0; physics->group_count && i < physics->collider_count; i++) {
+        const tassel_json *layers = tassel_json_find(&list->items[i], "layers");
+        if (layers)
+            tassel_warn_of_mistyped_layers(reader, layers, physics->colliders[i].layers, hit, "no group hits");
+        else if (!listed[i] && !(physics->colliders[i].layers & hit))
+            tassel_read_warn(
+                &reader->json, &list->items[i],
+                "no group hits this collider; give it \"layers\", and a group the same \"collisionLayers\"");
+    }
 }
 
 void tassel_rig_file_read(tassel_physics_reader *reader, tassel_model *model) {
