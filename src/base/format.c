@@ -74,6 +74,7 @@ static size_t padding(const conversion *c, size_t length) {
 
 static void put_number(tassel_buffer *out, const conversion *c, va_list *arguments) {
     char text[TASSEL_NUMBER_CAPACITY];
+    text[0] = 0;
     int precision = c->precision < 0 ? 6 : c->precision;
     size_t length = c->kind == 'f'   ? tassel_number_print_fixed(text, va_arg(*arguments, double), precision)
                     : c->kind == 'g' ? tassel_number_print_general(text, va_arg(*arguments, double), precision)

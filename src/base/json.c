@@ -86,9 +86,11 @@ void tassel_json_locate(const tassel_json_document *document, const char *at, in
             high = middle;
     }
     *line = low;
-    *column = 1;
-    for (size_t i = document->line_starts[low - 1]; i < offset; i++)
-        *column += ((uint8_t)document->text[i] & 0xC0) != 0x80;
+    /* A packed file is one line, and walking all of it for each message would be quadratic. */
+    size_t start = document->line_starts[low - 1];
+    *column = (int32_t)(offset - start) + 1;
+    for (size_t i = start; i < offset && i - start < 1024; i++)
+        *column -= ((uint8_t)document->text[i] & 0xC0) == 0x80;
 }
 
 void tassel_json_path(const tassel_json_document *document, const tassel_json *value, tassel_buffer *out) {
@@ -134,7 +136,6 @@ tassel_status tassel_json_fail(const tassel_json_document *document, const tasse
 
 void tassel_json_vwarn(const tassel_json_document *document, const tassel_json *value, tassel_warnings *warnings,
                        tassel_arena *arena, const char *format, va_list arguments) {
-    /* Finding the column walks the line, which in a packed file is the whole file. */
     if (warnings->count > TASSEL_MAX_WARNINGS)
         return;
     tassel_error located;

@@ -83,7 +83,8 @@ bool tassel_json_floats(const tassel_json *array, float *values, int32_t count);
 
 /* "null", "true or false", "a number", "a string", "a list" or "an object". */
 const char *tassel_json_type_name(tassel_json_type type);
-/* From 1; a column counts characters. `at` points into the document's text. */
+/* From 1; a column counts characters, and past the first 1,024 bytes of a line, bytes. `at` points into the document's
+ * text. */
 void tassel_json_locate(const tassel_json_document *document, const char *at, int32_t *line, int32_t *column);
 /* Appends the way to `value`, such as nodes[3].rotation; nothing for the root. */
 void tassel_json_path(const tassel_json_document *document, const tassel_json *value, tassel_buffer *out);

@@ -6,6 +6,9 @@
 /* The runtime's bound on any number, which messages leave unsaid. */
 #define UNBOUNDED 1e6f
 
+/* Each one compares a name with every bone. */
+enum { MOST_SUGGESTIONS = 32 };
+
 tassel_physics_reader tassel_physics_reader_make(tassel_physics *physics, const tassel_json_document *document,
                                                  tassel_error *error) {
     return (tassel_physics_reader){.json = {document, &physics->arena, &physics->warnings, error, TASSEL_OK},
@@ -51,7 +54,8 @@ void tassel_read_problem(tassel_physics_reader *reader, const tassel_json *at, t
 
 void tassel_read_unknown_bone(tassel_physics_reader *reader, const tassel_json *at, const char *name) {
     const tassel_model *model = reader->physics->model;
-    const char *like = is_listing(reader) && !reader->json.status ? tassel_bone_like(model, name) : NULL;
+    bool worth_a_search = reader->physics->problem_count < MOST_SUGGESTIONS && !reader->json.status;
+    const char *like = worth_a_search ? tassel_bone_like(model, name) : NULL;
     char fix[256] = "`tassel inspect` lists its bones";
     if (like)
         tassel_format(fix, sizeof fix, "did you mean \"%.200s\"?", like);

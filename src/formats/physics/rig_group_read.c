@@ -84,8 +84,9 @@ static void read_contact(tassel_physics_reader *reader, const tassel_json *objec
     if (tassel_read_layers(reader, layers, &group->collision_layers))
         tassel_warn_of_mistyped_layers(reader, layers, group->collision_layers, occupied_layers(reader->physics),
                                        "no collider is on");
-    if (list)
-        group->collider_count = 0;
+    if (!list)
+        return;
+    group->collider_count = 0;
     if (!tassel_read_is(&reader->json, list, TASSEL_JSON_ARRAY))
         return;
     int32_t *colliders = TASSEL_NEW(reader->json.arena, int32_t, list->count);
