@@ -15,13 +15,16 @@ static float *carve_rows(carver *memory, const batch *b, int rows) {
 static void lay_out(carver *memory, batch *b) {
     carve(memory, 1, sizeof *b, 1);
     b->anchors = CARVE(memory, const slot_frames *, b->width);
-    b->poses = CARVE(memory, tassel_transform *, b->width);
+    b->references = CARVE(memory, const slot_frames *, b->width);
+ b->poses = CARVE(memory, tassel_transform *, b->width);
     b->joint_lanes = CARVE(memory, uint16_t, b->depth);
     b->parents = CARVE(memory, uint16_t, b->depth);
     b->bones = CARVE(memory, uint16_t, b->depth * b->width);
-    b->header = carve_rows(memory, b, tassel_model_of(b->solver)->header_rows);
+    b->colliders = CARVE(memory, lane_colliders, b->collides ? b->width : 0);
+ b->rotations = CARVE(memory, const quat *, b->width);
+ b->header = carve_rows(memory, b, tassel_model_of(b->solver)->header_rows);
     b->joints = carve_rows(memory, b, b->depth * b->joint_rows);
-    b->references = CARVE(memory, const slot_frames *, b->width);
+    b->hot_size = (uint32_t)(memory->used < MOST_PREFETCHED ? memory->used : MOST_PREFETCHED);
     b->owners = CARVE(memory, lane_owner, b->width);
     b->link_poses = CARVE(memory, tassel_transform *, b->linked ? b->width : 0);
     b->extras = carve_rows(memory, b, b->depth * b->extra_rows);
@@ -33,13 +36,17 @@ static int16_t pace_of(const rig_group *group) {
     return (int16_t)(group->solver == TASSEL_VERLET ? verlet->simulation_rate * 32 + verlet->substeps : 0);
 }
 
+static bool meets_colliders(const tassel_rig *rig, const rig_group *group) {
+ return rig->collider_count && tassel_model_of(group->solver)->collides;
+}
+
 batch *tassel_batch_create(const tassel_world *world, const tassel_rig *rig, const rig_strand *strand) {
     const rig_group *group = &rig->groups[strand->group];
     const model *m = tassel_model_of(group->solver);
     batch plan = {.solver = group->solver,
                   .width = (uint8_t)world->kernels->width,
                   .extended = strand->extended,
-                  .linked = strand_linked(strand),
+                  .linked = strand_linked(strand), .collides = meets_colliders(rig, group),
                   .depth = strand->joint_count,
                   .level = strand->level,
                   .joint_rows = (int16_t)m->joint_rows,
@@ -63,7 +70,7 @@ bool tassel_batch_fits(const batch *b, const tassel_rig *rig, const rig_strand *
     const rig_group *group = &rig->groups[strand->group];
     if (b->flags[LANES_USED] == (1u << b->width) - 1 || b->depth < strand->joint_count || b->solver != group->solver ||
         b->level != strand->level || b->linked != strand_linked(strand) || b->extended != strand->extended ||
-        b->pace != pace_of(group))
+        b->pace != pace_of(group) || b->collides != meets_colliders(rig, group))
         return false;
     for (int j = 0; j < strand->joint_count; j++)
         if (b->parents[j] != rig->joints[strand->first_joint + j].parent)
@@ -78,10 +85,13 @@ void tassel_batch_add(batch *b, instance *inst, int32_t strand_index) {
     const slot_frames *frames = l.strand->level ? inst->stepped : inst->frames;
     lane_mark(&l, LANES_USED, true);
     lane_mark(&l, LANES_REFERENCED, l.strand->reference != 0);
-    b->owners[index] = (lane_owner){.instance = inst, .strand = strand_index};
+    b->owners[index] = (lane_owner){.instance = inst, .strand = (uint16_t)strand_index};
     b->anchors[index] = frames + l.strand->anchor;
     b->references[index] = frames + l.strand->reference;
     b->poses[index] = inst->pose;
+    b->rotations[index] = inst->rotations + inst->rig->roles[l.joints[0].bone].index;
+    if (b->collides)
+        b->colliders[index] = (lane_colliders){inst->colliders, l.group->colliders, inst->collider_count, (uint16_t)l.group->collider_count, 0};
     if (b->linked)
         b->link_poses[index] = inst->link_pose;
     for (int j = 0; j < l.strand->joint_count; j++) {

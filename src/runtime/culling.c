@@ -63,6 +63,11 @@ static bool wanted(const tassel_world *world, const instance *inst) {
            (rank_of(square, 0) <= world->furthest_kept && rank_of(square, inst->id.index) <= world->furthest_kept);
 }
 
+static void show_input(instance *inst) {
+    tassel_instance_show_input(inst, true);
+    inst->flags &= ~(uint32_t)(POSE_MOVED | OTHERS_MOVED);
+}
+
 static void stop(instance *inst) {
     for (int32_t i = 0; i < inst->rig->strand_count; i++) {
         lane l = instance_lane(inst, i);
@@ -71,13 +76,15 @@ static void stop(instance *inst) {
         lane_mark(&l, LANES_PUSHED, false);
     }
     inst->flags = (inst->flags & ~(uint32_t)NEWBORN) | CULLED | UNSTARTED;
-    tassel_instance_show_input(inst);
+    show_input(inst);
 }
 
 /* True if the instance takes no further part in this frame. */
 bool tassel_instance_cull(const tassel_world *world, instance *inst, float seconds) {
     bool keep = wanted(world, inst);
     if (!keep && inst->flags & CULLED) {
+        if ((inst->flags & (POSE_MOVED | INPUT_REFUSED)) == POSE_MOVED)
+            show_input(inst);
         inst->flags &= ~(uint32_t)INPUT_REFUSED;
         return true;
     }

@@ -1,4 +1,5 @@
 /* Forward kinematics: from the input to the frames and colliders that kernels read. */
+#include "quad.h"
 #include "world.h"
 
 placed_collider tassel_collider_place(const tassel_collider_def *def, const frame *bone, float instance_scale) {
@@ -21,43 +22,61 @@ placed_collider tassel_collider_place(const tassel_collider_def *def, const fram
     return placed;
 }
 
-/* Sets `now`. Returns the square of the furthest that any frame has moved from `before` + `shift`, or
- * NaN if one is out of range. */
-float tassel_instance_place(instance *inst, vec3 shift) {
-    const tassel_rig *rig = inst->rig;
-    slot_frames *frames = inst->frames;
-    frames[0].now = frame_from(point_offset(inst->origin, inst->root.position), inst->root.rotation, inst->root.scale);
-    float furthest = 0;
-    bool usable = true;
-    for (int32_t i = 0; i < rig->slot_count; i++) {
-        const rig_slot *slot = &rig->slots[i];
-        if (i > 0) {
-            tassel_transform local = slot->output == NONE16 ? inst->pose[slot->bone] : instance_input(inst, slot->bone);
-            frames[i].now = frame_child(&frames[slot->parent].now, &local);
+static void place_colliders(instance *inst, bool advance) {
+    const tassel_collider_def *def = inst->rig->colliders;
+    float scale = fabsf(inst->frames[0].now.scale);
+    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, def++) {
+        const frame *bone = &inst->frames[def->bone].now;
+        if (advance)
+            c->before = c->now;
+        if (def->shape == TASSEL_PLANE || def->shape == TASSEL_BOX) {
+            c->now = tassel_collider_place(def, bone, scale);
+            continue;
         }
-        vec3 move = vec3_sub(frames[i].now.position, vec3_add(frames[i].before.position, shift));
-        furthest = max_float(furthest, vec3_dot(move, move));
-        float size = fabsf(frames[i].now.scale);
-        usable = usable && size >= MIN_SCALE && size <= MAX_LENGTH && vec3_usable(frames[i].now.position);
+        vec3 along = def->shape == TASSEL_CAPSULE ? vec3_sub(def->tail, def->offset) : (vec3){0, 0, 0};
+        place_point(&c->now.point, bone, &def->offset, true, def->radius * scale);
+        place_point(&c->now.extent, bone, (float[4]){along.x, along.y, along.z, 0}, false, def->inside ? KIND_INSIDE : KIND_ROUND);
     }
-    for (int32_t i = 0; usable && i < rig->collider_count; i++)
-        inst->colliders[i].now =
-            tassel_collider_place(&rig->colliders[i], &frames[rig->colliders[i].bone].now, fabsf(frames[0].now.scale));
-    return usable ? furthest : NAN;
+}
+
+/* Sets `now`, after copying it to `before` if `advance`. Returns at least the square of the furthest that any frame
+ * has moved from `before` + `shift`, or NaN if one is out of range. */
+float tassel_instance_place(instance *inst, vec3 shift, bool advance) {
+    const rig_slot *slots = instance_slots(inst);
+    const tassel_transform *passed = instance_passed(inst);
+    slot_frames *frames = inst->frames;
+    frame_bounds bounds = frame_bounds_start();
+    for (int32_t i = 0, count = inst->slot_count; i < count; i++) {
+        if (advance)
+            frames[i].before = frames[i].now;
+        if (i == 0) {
+            place_root(&frames[0].now, point_offset(inst->origin, inst->root.position), &inst->root);
+        } else if (slots[i].passed != NONE16) {
+            place_child(&frames[i].now, &frames[slots[i].parent].now, &passed[slots[i].passed]);
+        } else {
+            tassel_transform local = instance_input(inst, slots[i].bone);
+            place_child(&frames[i].now, &frames[slots[i].parent].now, &local);
+        }
+        frame_bounds_add(&bounds, &frames[i].before, &frames[i].now, shift);
+    }
+    float furthest = frame_bounds_furthest(&bounds);
+    if (inst->collider_count && !isnan(furthest))
+        place_colliders(inst, advance);
+    return furthest;
 }
 
 void tassel_instance_hold_frames(instance *inst) {
-    for (int32_t i = 0; i < inst->rig->slot_count; i++)
+    for (int32_t i = 0; i < inst->slot_count; i++)
         inst->frames[i].before = inst->frames[i].now;
-    for (int32_t i = 0; i < inst->rig->collider_count; i++)
+    for (int32_t i = 0; i < inst->collider_count; i++)
         inst->colliders[i].before = inst->colliders[i].now;
     inst->flags &= ~(uint32_t)(FRAMES_DIFFER | FRAMES_PENDING);
 }
 
 void tassel_instance_shift_frames(instance *inst, vec3 shift) {
-    for (int32_t i = 0; i < inst->rig->slot_count; i++)
+    for (int32_t i = 0; i < inst->slot_count; i++)
         inst->frames[i].before.position = vec3_add(inst->frames[i].before.position, shift);
-    for (int32_t i = 0; i < inst->rig->collider_count; i++)
+    for (int32_t i = 0; i < inst->collider_count; i++)
         inst->colliders[i].before.point = vec3_add(inst->colliders[i].before.point, shift);
 }
 

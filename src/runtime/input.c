@@ -1,12 +1,12 @@
 /* Roots and poses coming in, by call or from the host's bound arrays. These touch nothing but the
  * instance, so that threads can feed different instances at once. */
+#include "quad.h"
 #include "world.h"
 
-#include <string.h>
+/* Hosts feed a crowd in the order in which they made it, so fetch one that is so many ahead. */
+enum { FEED_AHEAD = 12 };
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
-}
+static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
 static tassel_status refuse(instance *inst) {
     inst->flags |= INPUT_REFUSED;
@@ -14,80 +14,107 @@ static tassel_status refuse(instance *inst) {
 }
 
 static inline tassel_status take_root(instance *inst, const tassel_root *root) {
-    if (same_bytes(&inst->root, root, offsetof(tassel_root, scale) + sizeof root->scale))
-        return TASSEL_OK;
-    if (!point_usable(root->position) || !quat_usable(root->rotation) || !scale_usable(root->scale))
+    /* Field by field: the host has just written these, and a wider read would wait for those writes. */
+    tassel_point position = root->position;
+    tassel_transform turn = {{0, 0, 0}, root->rotation, root->scale};
+    if (!point_usable(position) || !transforms_usable(&turn, 1))
         return refuse(inst);
-    inst->root = *root;
+    tassel_root *own = &inst->root;
+    if (position.x == own->position.x && position.y == own->position.y && position.z == own->position.z &&
+        same_bytes(&own->rotation, &turn.rotation, sizeof(quat)) && same_bytes(&own->scale, &turn.scale, sizeof(vec3)))
+        return TASSEL_OK;
+    *own = (tassel_root){position, turn.rotation, turn.scale};
     inst->flags |= ROOT_MOVED;
     return TASSEL_OK;
 }
 
 /* A bone that is hidden at rest may stay so: nothing can hang from it. */
-static inline bool bone_usable(const instance *inst, int32_t bone, const tassel_transform *t) {
-    return transform_usable(t) || (!scale_usable(inst->rig->rest[bone].scale) && vec3_usable(t->scale) &&
-                                   vec3_usable(t->translation) && quat_usable(t->rotation));
+static bool bone_usable(const instance *inst, int32_t bone, const tassel_transform *t) {
+    return transforms_usable(t, 1) || (!scale_usable(rig_rest(inst->rig, bone).scale) && vec3_usable(t->scale) &&
+                                       vec3_usable(t->translation) && quat_usable(t->rotation));
 }
 
-static uint32_t take_group_bone(instance *inst, int32_t bone, const tassel_transform *t) {
-    bone_role role = inst->rig->roles[bone];
-    tassel_transform old = instance_input(inst, bone), *shown = &inst->pose[bone];
-    bool turned = !same_bytes(&old.rotation, &t->rotation, sizeof old.rotation);
-    bool reshaped = !same_bytes(&old.translation, &t->translation, sizeof old.translation) ||
-                    !same_bytes(&old.scale, &t->scale, sizeof old.scale);
-    if (!turned && !reshaped)
-        return 0;
-    if (role.output == NONE16) {
-        *shown = *t;
-        return POSE_MOVED | (reshaped || role.flags & BONE_TURNS ? JOINTS_RESHAPED : 0);
-    }
-    inst->rotations[role.output] = t->rotation;
-    if (inst->translations)
-        inst->translations[role.output] = t->translation;
-    shown->scale = t->scale;
-    if (!(role.flags & BONE_MOVES) || inst->flags & (CULLED | NEWBORN))
-        shown->translation = t->translation;
-    if (inst->flags & (CULLED | NEWBORN))
-        shown->rotation = t->rotation;
-    return POSE_MOVED | JOINTS_TURNED | (reshaped && role.flags & BONE_SHAPES ? JOINTS_RESHAPED : 0);
+static bool same_shape(const vec3 *translation, const vec3 *scale, const tassel_transform *t) {
+    return same_bytes(translation, &t->translation, sizeof(vec3)) && same_bytes(scale, &t->scale, sizeof(vec3));
 }
 
 /* Returns the instance flags that the change calls for. */
-static inline uint32_t take_bone(instance *inst, int32_t bone, const tassel_transform *t) {
-    bone_role role = inst->rig->roles[bone];
-    if (role.output != NONE16 || role.flags)
-        return take_group_bone(inst, bone, t);
-    if (same_bytes(&inst->pose[bone], t, sizeof *t))
-        return 0;
-    inst->pose[bone] = *t;
-    return POSE_MOVED;
+static inline uint32_t take_bone(instance *inst, bone_role role, int32_t bone, const tassel_transform *t) {
+    uint32_t changes = 0;
+    if (!(role.flags & BONE_OUTPUT)) {
+        tassel_transform *own = &instance_passed(inst)[role.index];
+        if (same_bytes(own, t, sizeof *t))
+            return 0;
+        if (role.flags & BONE_TURNS || (role.flags & BONE_SHAPES && !same_shape(&own->translation, &own->scale, t)))
+            changes = JOINTS_RESHAPED;
+        *own = *t;
+        return changes | POSE_MOVED | OTHERS_MOVED;
+    }
+    if (!same_bytes(&inst->rotations[role.index], &t->rotation, sizeof(quat))) {
+        inst->rotations[role.index] = t->rotation;
+        changes = POSE_MOVED | JOINTS_TURNED;
+    }
+    vec3 *translation = role.flags & BONE_MOVES ? &inst->translations[role.index] : &inst->pose[bone].translation;
+    if (!same_shape(translation, &inst->pose[bone].scale, t)) {
+        *translation = t->translation;
+        inst->pose[bone].scale = t->scale;
+        changes |= POSE_MOVED | JOINTS_TURNED | (role.flags & BONE_SHAPES ? JOINTS_RESHAPED : 0);
+    }
+    return changes;
 }
 
 /* With `bones` NULL, transform i is bone i's. Nothing is taken unless all can be. */
-static inline tassel_status take_bones(instance *inst, const int32_t *bones, const tassel_transform *transforms,
-                                       int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        if (!bone_usable(inst, bones ? bones[i] : i, &transforms[i]))
-            return refuse(inst);
+static inline tassel_status take_bones(instance *inst, const int32_t *bones, const tassel_transform *transforms, int32_t count) {
+    if (!transforms_usable(transforms, count))
+        for (int32_t i = 0; i < count; i++)
+            if (!bone_usable(inst, bones ? bones[i] : i, &transforms[i]))
+                return refuse(inst);
+    const bone_role *roles = inst->rig->roles;
     uint32_t changes = 0;
     for (int32_t i = 0; i < count; i++)
-        changes |= take_bone(inst, bones ? bones[i] : i, &transforms[i]);
+        changes |= take_bone(inst, roles[bones ? bones[i] : i], bones ? bones[i] : i, &transforms[i]);
     inst->flags |= changes;
     return TASSEL_OK;
 }
 
-tassel_status tassel_instance_set_root(tassel_world *world, tassel_instance id, const tassel_root *root) {
-    instance *inst = find_instance(world, id);
-    return inst ? take_root(inst, root) : TASSEL_ERROR_STALE;
+static tassel_status take_direct_inputs(instance *inst, const tassel_transform *transforms, int32_t count) {
+    if (!transforms_usable(transforms, count))
+        return refuse(inst);
+    tassel_transform *own = instance_passed(inst);
+    int32_t i = 0;
+    while (i < count && same_bytes(&own[i], &transforms[i], sizeof *own))
+        i++;
+    inst->flags |= i < count ? POSE_MOVED : 0;
+    for (; i < count; i++)
+        own[i] = transforms[i];
+    return TASSEL_OK;
 }
 
-tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, const tassel_transform *pose,
-                                       int32_t bone_count) {
+static const char *instance_ahead(const tassel_world *world, tassel_instance id) {
+    uint32_t index = id.index + FEED_AHEAD;
+    return index < (uint32_t)world->entry_count ? (const char *)world->entries[index].instance : NULL;
+}
+
+tassel_status tassel_instance_set_root(tassel_world *world, tassel_instance id, const tassel_root *root) {
+    instance *inst = find_instance(world, id);
+    if (!inst)
+        return TASSEL_ERROR_STALE;
+    prefetch(instance_ahead(world, id), 1);
+    return take_root(inst, root);
+}
+
+tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, const tassel_transform *pose, int32_t bone_count) {
     instance *inst = find_instance(world, id);
     if (!inst)
         return TASSEL_ERROR_STALE;
     if (bone_count != inst->rig->bone_count || (bone_count && !pose))
         return TASSEL_ERROR_INVALID;
+    const instance *next = id.index + 1 < (uint32_t)world->entry_count ? world->entries[id.index + 1].instance : NULL;
+    if (next) {
+        prefetch(next, next->size < MOST_PREFETCHED ? next->size : MOST_PREFETCHED);
+        prefetch(next->rig, sizeof *next->rig + 6 * CACHE_LINE);
+    }
+    prefetch(instance_ahead(world, id), 2 * CACHE_LINE);
     return take_bones(inst, NULL, pose, bone_count);
 }
 
@@ -96,7 +123,17 @@ tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id,
     instance *inst = find_instance(world, id);
     if (!inst)
         return TASSEL_ERROR_STALE;
-    if (count < 0 || (count && !transforms) || (!bones && count != inst->rig->input_count))
+    if (count < 0 || (count && !transforms))
+        return TASSEL_ERROR_INVALID;
+    if (!bones && inst->direct && count == inst->slot_count - 1) {
+        const char *ahead = instance_ahead(world, id);
+        if (ahead) {
+            prefetch(ahead + CACHE_LINE, 1);
+            prefetch(ahead + sizeof *inst, 4 * CACHE_LINE);
+        }
+        return take_direct_inputs(inst, transforms, count);
+    }
+    if (!bones && count != inst->rig->input_count)
         return TASSEL_ERROR_INVALID;
     for (int32_t i = 0; bones && i < count; i++)
         if (bones[i] < 0 || bones[i] >= inst->rig->bone_count)
@@ -104,9 +141,14 @@ tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id,
     return take_bones(inst, bones ? bones : inst->rig->input_bones, transforms, count);
 }
 
-void tassel_instance_show_input(instance *inst) {
-    for (int32_t i = 0; i < inst->rig->output_count; i++)
-        inst->pose[inst->rig->output_bones[i]] = instance_input(inst, inst->rig->output_bones[i]);
+void tassel_instance_show_input(instance *inst, bool outputs_too) {
+    const bone_role *roles = inst->rig->roles;
+    for (int32_t bone = 0, count = inst->rig->bone_count; bone < count; bone++) {
+        if (!(roles[bone].flags & BONE_OUTPUT))
+            inst->pose[bone] = instance_passed(inst)[roles[bone].index];
+        else if (outputs_too)
+            inst->pose[bone] = instance_input(inst, bone);
+    }
 }
 
 static bool strides_fit(const tassel_pose_arrays *arrays) {
@@ -154,7 +196,7 @@ void tassel_instance_read_binding(instance *inst) {
     }
     for (int32_t bone = 0; bone < inst->rig->bone_count; bone++) {
         tassel_transform t = bound_input(inst, bone);
-        inst->flags |= take_bone(inst, bone, &t);
+        inst->flags |= take_bone(inst, inst->rig->roles[bone], bone, &t);
     }
 }
 

@@ -6,6 +6,8 @@
 
 static void lay_out(carver *memory, const tassel_rig *rig, instance *inst) {
     carve(memory, 1, sizeof *inst, 1);
+    CARVE(memory, tassel_transform, rig->bone_count - rig->output_count);
+    CARVE(memory, rig_slot, rig->slot_count);
     inst->frames = carve(memory, (size_t)rig->slot_count, sizeof(slot_frames), sizeof(slot_frames));
     inst->colliders = CARVE(memory, collider_frames, rig->collider_count);
     inst->pose = CARVE(memory, tassel_transform, rig->bone_count);
@@ -19,21 +21,36 @@ static void lay_out(carver *memory, const tassel_rig *rig, instance *inst) {
     }
 }
 
+static void copy_from_rig(instance *inst, const tassel_rig *rig) {
+    inst->teleport_speed = rig->settings.teleport_speed;
+    inst->slot_count = rig->slot_count;
+    inst->strand_count = (uint16_t)rig->strand_count;
+    inst->collider_count = (uint16_t)rig->collider_count;
+    inst->bone_count = (uint16_t)rig->bone_count;
+    inst->direct = true;
+    for (int32_t i = 0; i < rig->slot_count; i++) {
+        instance_slots(inst)[i] = rig->slots[i];
+        inst->direct &= i == 0 || !rig->roles[rig->slots[i].bone].flags;
+    }
+}
+
 static void take_rest_pose(instance *inst) {
     const tassel_rig *rig = inst->rig;
     for (int32_t i = 0; i < rig->bone_count; i++) {
-        inst->pose[i] = rig->rest[i];
+        bone_role role = rig->roles[i];
+        inst->pose[i] = rig_rest(rig, i);
         if (inst->link_pose)
-            inst->link_pose[i] = rig->rest[i];
-    }
-    for (int32_t i = 0; i < rig->output_count; i++) {
-        inst->rotations[i] = rig->rest[rig->output_bones[i]].rotation;
-        if (inst->translations)
-            inst->translations[i] = rig->rest[rig->output_bones[i]].translation;
+            inst->link_pose[i] = inst->pose[i];
+        if (role.flags & BONE_MOVES)
+            inst->translations[role.index] = inst->pose[i].translation;
+        if (role.flags & BONE_OUTPUT)
+            inst->rotations[role.index] = inst->pose[i].rotation;
+        else
+            instance_passed(inst)[role.index] = inst->pose[i];
     }
     for (int32_t i = 0; i < rig->collider_count; i++)
         inst->colliders[i].layers = rig->colliders[i].layers;
-    tassel_instance_place(inst, (vec3){0, 0, 0});
+    tassel_instance_place(inst, (vec3){0, 0, 0}, false);
     tassel_instance_hold_frames(inst);
     if (inst->stepped)
         memcpy(inst->stepped, inst->frames, (size_t)rig->slot_count * sizeof *inst->frames);
@@ -52,6 +69,8 @@ instance *tassel_instance_build(tassel_world *world, const tassel_rig *rig, tass
                            .weight = 1,
                            .id = id};
         lay_out(&(carver){(char *)inst, 0}, rig, inst);
+ inst->size = (uint32_t)memory.used;
+ copy_from_rig(inst, rig);
     }
     if (!inst || !tassel_cluster_add(world, inst)) {
         tassel_instance_discard(world, inst);

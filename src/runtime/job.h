@@ -12,6 +12,7 @@ typedef struct job {
     frame_span span;
     bool warming; /* only LANES_WARMING step, on held inputs, and nothing is output */
     float calm_speed;
+    bool closes; /* it is an update in which time passes */
 } job;
 
 /* step.c */

@@ -32,6 +32,9 @@ static vec3 move_of(const slot_frames *frames, vec3 shift) {
     return vec3_sub(frames->now.position, vec3_add(frames->before.position, shift));
 }
 
+/* There is no smooth way from a bone to its mirror image. */
+static bool mirror_flipped(const slot_frames *frames) { return (frames->before.scale < 0) != (frames->now.scale < 0); }
+
 void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds) {
     float limit = guard_distance(inst, seconds);
     bool root_jumped = vec3_length(move_of(&inst->frames[0], shift)) > limit;
@@ -40,7 +43,7 @@ void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds) {
         const model *m = tassel_model_of(l.group->solver);
         bool jumped = m->jumped ? m->jumped(move_of(&inst->frames[l.strand->reference], shift), seconds)
                                 : root_jumped || vec3_length(move_of(&inst->frames[l.strand->anchor], shift)) > limit;
-        if (jumped || mirror_flipped(inst))
+        if (jumped || mirror_flipped(&inst->frames[l.strand->anchor]))
             tassel_instance_request(&(strand_range){inst, i, i + 1}, REQUEST_TELEPORT);
     }
 }

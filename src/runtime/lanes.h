@@ -84,19 +84,29 @@ enum lane_flag {
 
 typedef struct lane_owner {
     struct instance *instance;
-    int32_t strand;
     int32_t max_steps;
     uint32_t layers;       /* in the rig's bits */
     uint32_t world_layers; /* the same, in the world's */
-    int16_t rate;
-    bool newest; /* its dependents step when it does, so they read its newest step */
+    uint16_t strand;
+    unsigned rate : 15;
+    unsigned newest : 1; /* its dependents step when it does, so they read its newest step */
 } lane_owner;
+
+/* A lane's own colliders in order: those its group lists, then the rig's that are on its layers. */
+typedef struct lane_colliders {
+    const collider_frames *all;
+    const uint16_t *listed;
+    uint16_t count, listed_count;
+    uint32_t layers;
+} lane_colliders;
 
 typedef struct batch {
     lane_set flags[LANE_FLAG_COUNT];
     lane_set stepped, calm; /* within one update: lanes that ran a step, and that were calm after their last */
     uint8_t solver, width;
     bool extended, linked;
+    bool collides; /* its lanes' rigs have colliders */
+    uint32_t hot_size; /* the bytes of its block that a plain step reads */
     uint16_t depth, level;
     int16_t rate;                   /* of every lane, or 0 if they differ */
     int16_t joint_rows, extra_rows; /* for each joint */
@@ -106,6 +116,8 @@ typedef struct batch {
     float *header, *joints, *extras;
     const slot_frames **anchors, **references;
     tassel_transform **poses, **link_poses;
+    const quat **rotations; /* the input of each lane's first joint; the others follow it */
+    lane_colliders *colliders; /* if `collides` */
     uint16_t *bones;       /* [depth][width] */
     uint16_t *joint_lanes; /* [depth]: the lanes that are long enough to have each joint */
     uint16_t *parents;     /* [depth]: as in rig_joint, the same for every lane */

@@ -16,7 +16,7 @@ static int32_t first_slot_of(const tassel_rig *rig, int level) {
 
 static frame linked_frame(const instance *inst, const rig_slot *slot) {
     tassel_transform local = instance_input(inst, slot->bone);
-    if (slot->output != NONE16 && !slot->unaimed) {
+    if (slot->passed == NONE16 && !slot->unaimed) {
         local.rotation = inst->link_pose[slot->bone].rotation;
         if (inst->rig->roles[slot->bone].flags & BONE_MOVES)
             local.translation = inst->link_pose[slot->bone].translation;

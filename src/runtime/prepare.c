@@ -7,22 +7,35 @@
 static void sit_out(instance *inst) {
     inst->cluster->stats.skipped_poses++;
     inst->flags &= ~(uint32_t)INPUT_REFUSED;
-    for (int32_t i = 0; i < inst->rig->strand_count; i++)
+    for (int32_t i = 0; i < inst->strand_count; i++)
         inst->strands[i].batch->flags[LANES_HELD] |= 1u << inst->strands[i].lane;
 }
 
 static void follow_joints(instance *inst) {
-    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+    for (int32_t i = 0; i < inst->strand_count; i++)
+        inst->strands[i].batch->flags[LANES_ANIMATED] |= 1u << inst->strands[i].lane;
+    for (int32_t i = 0; inst->flags & JOINTS_RESHAPED && i < inst->strand_count; i++) {
         lane l = instance_lane(inst, i);
         const model *m = tassel_model_of(l.group->solver);
-        if (m->follow)
-            m->follow(&l, inst->flags & JOINTS_RESHAPED);
+        if (m->reshape)
+            m->reshape(&l);
     }
+}
+
+static void pass_input_through(instance *inst) {
+    if (inst->flags & OTHERS_MOVED) {
+        tassel_instance_show_input(inst, false);
+        return;
+    }
+    /* Only the direct way in leaves OTHERS_MOVED unset for a passed bone. */
+    const rig_slot *slots = instance_slots(inst);
+    for (int32_t i = 1; inst->direct && i < inst->slot_count; i++)
+        inst->pose[slots[i].bone] = instance_passed(inst)[i - 1];
 }
 
 static void follow_scale(instance *inst) {
     inst->scale = fabsf(inst->frames[0].now.scale);
-    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
+    for (int32_t i = 0; i < inst->strand_count; i++) {
         lane l = instance_lane(inst, i);
         *header_cell(&l, ROW_SCALE).at = inst->scale;
     }
@@ -41,10 +54,10 @@ static bool move_frames(instance *inst, vec3 *shift, float seconds) {
         *shift = point_offset(inst->root.position, inst->origin);
         tassel_instance_set_origin(inst, inst->root.position);
     }
-    float furthest = tassel_instance_place(inst, *shift);
+    float furthest = tassel_instance_place(inst, *shift, !(inst->flags & FRAMES_PENDING));
     if (isnan(furthest)) {
         tassel_instance_set_origin(inst, old_origin);
-        for (int32_t i = 0; i < inst->rig->slot_count; i++)
+        for (int32_t i = 0; i < inst->slot_count; i++)
             inst->frames[i].now = inst->frames[i].before;
         return false;
     }
@@ -52,13 +65,13 @@ static bool move_frames(instance *inst, vec3 *shift, float seconds) {
     if (fabsf(inst->frames[0].now.scale) != inst->scale)
         follow_scale(inst);
     float limit = min_float(guard_distance(inst, seconds), SMALLEST_OWN_JUMP);
-    if (!(inst->flags & UNSTARTED) && (furthest > limit * limit || mirror_flipped(inst)))
+    if (!(inst->flags & UNSTARTED) && furthest > limit * limit)
         tassel_instance_find_jumps(inst, *shift, seconds);
     return true;
 }
 
 static void start(const tassel_world *world, instance *inst) {
-    strand_range all = {inst, 0, inst->rig->strand_count};
+    strand_range all = {inst, 0, inst->strand_count};
     tassel_instance_hold_frames(inst);
     tassel_instance_request(&all, REQUEST_RESET);
     tassel_instance_serve_requests(world, inst, (vec3){0, 0, 0}, 0);
@@ -75,15 +88,19 @@ static void start(const tassel_world *world, instance *inst) {
 
 void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds) {
     inst->flags &= ~(uint32_t)(DISTURBED | LINKS_STILL);
-    if ((inst->flags & (FRAMES_DIFFER | FRAMES_PENDING)) == FRAMES_DIFFER)
-        tassel_instance_hold_frames(inst);
     uint32_t flags = inst->flags;
     vec3 shift = {0, 0, 0};
     bool moved = flags & (ROOT_MOVED | POSE_MOVED | UNSTARTED | FRAMES_PENDING);
-    if (flags & INPUT_REFUSED || (moved && !move_frames(inst, &shift, seconds))) {
-        sit_out(inst);
-        return;
+    if (!moved || flags & INPUT_REFUSED || !move_frames(inst, &shift, seconds)) {
+        if ((flags & (FRAMES_DIFFER | FRAMES_PENDING)) == FRAMES_DIFFER)
+            tassel_instance_hold_frames(inst);
+        if (moved || flags & INPUT_REFUSED) {
+            sit_out(inst);
+            return;
+        }
     }
+    if (flags & POSE_MOVED)
+        pass_input_through(inst);
     if (flags & (JOINTS_TURNED | JOINTS_RESHAPED))
         follow_joints(inst);
     if (flags & RETUNED)
@@ -97,14 +114,14 @@ void tassel_instance_prepare(const tassel_world *world, instance *inst, float se
     else if (inst->flags & HAS_REQUESTS || shift.x != 0 || shift.y != 0 || shift.z != 0)
         tassel_instance_serve_requests(world, inst, shift, seconds);
 
-    for (int32_t i = 0; world->has_force && i < inst->rig->strand_count; i++) {
+    for (int32_t i = 0; world->has_force && i < inst->strand_count; i++) {
         lane l = instance_lane(inst, i);
         tassel_lane_add_force(&l, world->force);
     }
-    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | JOINTS_TURNED | JOINTS_RESHAPED | RETUNED |
+    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | JOINTS_TURNED | JOINTS_RESHAPED | RETUNED |
                                (seconds > 0 ? FRAMES_PENDING : 0));
     if (flags & (JOINTS_TURNED | JOINTS_RESHAPED | RETUNED) || gusts || world->wind_changed)
         inst->flags |= DISTURBED;
-    if (inst->awake_count < inst->rig->strand_count)
+    if (inst->awake_count < inst->strand_count)
         tassel_instance_wake_disturbed(world, inst);
 }

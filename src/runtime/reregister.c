@@ -59,7 +59,8 @@ static void match(const tassel_rig *old, const tassel_rig *rig, const matching *
 }
 
 static bool same_rest(const tassel_rig *a, int32_t bone_a, const tassel_rig *b, int32_t bone_b) {
-    const void *x = &a->rest[bone_a], *y = &b->rest[bone_b];
+    tassel_transform rests[] = {rig_rest(a, bone_a), rig_rest(b, bone_b)};
+ const void *x = &rests[0], *y = &rests[1];
     return memcmp(x, y, sizeof(tassel_transform)) == 0;
 }
 
@@ -159,7 +160,7 @@ static void take_over(tassel_world *world, instance *inst, instance *old, const 
             tassel_instance_set_bones(world, inst->id, &bone, &input, 1);
         }
     }
-    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED)) | ROOT_MOVED | POSE_MOVED | RETUNED | HAS_REQUESTS |
+    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED)) | ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | RETUNED | HAS_REQUESTS |
                   (old->flags & (INPUT_REFUSED | UNSTARTED | CULLED | NEWBORN | FADED));
     take_frames(inst, old, m);
     take_groups(inst, old, m);

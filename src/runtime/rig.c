@@ -14,7 +14,7 @@ int32_t tassel_rig_group_count(const tassel_rig *rig) {
 tassel_bone tassel_rig_bone(const tassel_rig *rig, int32_t index) {
     if (index < 0 || index >= rig->bone_count)
         return (tassel_bone){NULL, TASSEL_NO_BONE, tassel_identity_transform()};
-    return (tassel_bone){rig_bone_name(rig, index), rig_parent(rig, index), rig->rest[index]};
+    return (tassel_bone){rig_bone_name(rig, index), rig_parent(rig, index), rig_rest(rig, index)};
 }
 
 int32_t tassel_rig_find_bone(const tassel_rig *rig, const char *name) {

@@ -10,11 +10,12 @@ enum { NONE16 = 0xFFFF };
 enum bone_flag {
     BONE_TURNS = 1,  /* its animated rotation is kept in a lane */
     BONE_SHAPES = 2, /* its animated translation and scale are */
+    BONE_OUTPUT = 8, /* its rotation is simulated */
     BONE_MOVES = 4,  /* its translation is simulated */
 };
 
 typedef struct bone_role {
-    uint16_t output; /* its place among the rig's output bones, or NONE16 */
+    uint16_t index; /* its place among the output bones, or else among those that are passed through */
     uint16_t flags;
 } bone_role;
 
@@ -67,10 +68,15 @@ typedef struct rig_group {
 typedef struct rig_slot {
     int32_t parent;
     uint16_t bone;
-    uint16_t output; /* as in bone_role */
+    uint16_t passed; /* its place among the bones that are passed through; NONE16 for an output */
     uint16_t level;  /* 0 unless a simulated bone is at or above it */
     bool unaimed;    /* a verlet root before its own aim */
 } rig_slot;
+
+typedef struct rest_pose {
+    vec3 translation;
+    quat rotation;
+} rest_pose;
 
 struct tassel_rig {
     int32_t bone_count, slot_count, input_count, collider_count;
@@ -91,7 +97,8 @@ struct tassel_rig {
     const tassel_collider_def *colliders; /* `bone` holds a slot */
     const uint16_t *parents;
     const uint16_t *order; /* bones, parents first */
-    const tassel_transform *rest;
+    const rest_pose *rest;
+    const vec3 *rest_scales; /* NULL if all are 1 */
     const uint32_t *name_offsets; /* into `text` */
     const uint32_t *layer_offsets;
     const char *text;
@@ -103,6 +110,10 @@ tassel_status tassel_collider_check(const tassel_collider_def *def, int32_t inde
 
 static inline int32_t rig_parent(const tassel_rig *rig, int32_t bone) {
     return rig->parents[bone] == NONE16 ? TASSEL_NO_BONE : rig->parents[bone];
+}
+
+static inline tassel_transform rig_rest(const tassel_rig *rig, int32_t bone) {
+    return (tassel_transform){rig->rest[bone].translation, rig->rest[bone].rotation, rig->rest_scales ? rig->rest_scales[bone] : (vec3){1, 1, 1}};
 }
 
 static inline const char *rig_bone_name(const tassel_rig *rig, int32_t bone) {

@@ -81,8 +81,10 @@ static tassel_status check_indices(const int32_t *indices, int32_t count, int32_
 
 static tassel_status check_group(const tassel_rig_def *def, int32_t index, tassel_error *error) {
     const tassel_group_def *group = &def->groups[index];
-    if (group->size != sizeof *group || !tassel_solver_name(group->solver))
-        return INVALID("group %d: start it from tassel_default_group_def, with one of the three models", index);
+    if (group->size == sizeof *group && !tassel_solver_name(group->solver))
+        return INVALID("group %d: its solver, %d, is not spring, whip or verlet", index, (int)group->solver);
+    if (group->size != sizeof *group)
+        return INVALID("group %d: start it from tassel_default_group_def", index);
     place where = {"group", def_group_name(def, group)};
     if ((group->root == TASSEL_NO_BONE) == (group->bone_count == 0))
         return INVALID("group %d (\"%s\"): give either a root or a list of bones", index, where.name);

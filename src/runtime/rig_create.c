@@ -48,10 +48,18 @@ static tassel_verlet_params *pack_verlet(carver *memory, const tassel_verlet_par
     return copy;
 }
 
-static rig_group pack_group(carver *memory, rig_group group, const tassel_group_def *def) {
+static rig_group pack_group(carver *memory, const rig_plan *plan, int32_t index) {
+ const tassel_group_def *def = &plan->def->groups[index];
+ rig_group group = plan->groups[index];
+ bool extended = group.has_joint_params;
+ for (int32_t i = 0; i < group.strand_count; i++)
+ extended |= plan->strands[group.first_strand + i].extended;
+
     if (def->solver == TASSEL_SPRING) {
-        group.params = PACK(memory, tassel_spring_params, def->joint_params ? def->joint_params : &def->spring,
-                            group.has_joint_params ? def->bone_count : 1);
+        const tassel_spring_params *params = def->joint_params ? def->joint_params : &def->spring;
+        /* The limit comes last and is half of the size, so it is left off where no strand will read it. */
+        size_t size = extended ? sizeof *params : offsetof(tassel_spring_params, limit);
+        group.params = pack(memory, params, group.has_joint_params ? (size_t)def->bone_count : 1, size, _Alignof(tassel_spring_params));
     } else if (def->solver == TASSEL_WHIP) {
         whip_setup setup = {def->whip, quat_unit(def->placement), def->direction, def->anchor_index, def->chain_index};
         group.params = PACK(memory, whip_setup, &setup, 1);
@@ -99,13 +107,20 @@ static void pack_frame_data(carver *memory, const rig_plan *plan, tassel_rig *ri
 
 static void pack_skeleton(carver *memory, const rig_plan *plan, tassel_rig *rig) {
     const tassel_rig_def *def = plan->def;
-    tassel_transform *rest = CARVE(memory, tassel_transform, def->bone_count);
+    bool scaled = false;
+    for (int32_t i = 0; i < def->bone_count; i++)
+        scaled |= def->bones[i].rest.scale.x != 1 || def->bones[i].rest.scale.y != 1 || def->bones[i].rest.scale.z != 1;
+    rest_pose *rest = CARVE(memory, rest_pose, def->bone_count);
+    vec3 *scales = scaled ? CARVE(memory, vec3, def->bone_count) : NULL;
     uint16_t *parents = CARVE(memory, uint16_t, def->bone_count);
     for (int32_t i = 0; rest && i < def->bone_count; i++) {
-        rest[i] = def->bones[i].rest;
+        rest[i] = (rest_pose){def->bones[i].rest.translation, def->bones[i].rest.rotation};
         parents[i] = (uint16_t)def->bones[i].parent;
+        if (scales)
+            scales[i] = def->bones[i].rest.scale;
     }
     rig->rest = rest;
+    rig->rest_scales = scales;
     rig->parents = parents;
     rig->order = PACK(memory, uint16_t, plan->order, def->bone_count);
     pack_names(memory, def, rig);
@@ -135,7 +150,7 @@ static tassel_rig *pack_rig(carver *memory, const rig_plan *plan) {
     pack_skeleton(memory, plan, &rig);
     rig_group *groups = CARVE(memory, rig_group, def->group_count);
     for (int32_t i = 0; i < def->group_count; i++) {
-        rig_group group = pack_group(memory, plan->groups[i], &def->groups[i]);
+        rig_group group = pack_group(memory, plan, i);
         rig.moves_bones |= group.solver == TASSEL_VERLET;
         if (groups) {
             group.name = group.name ? group.name : rig_bone_name(&rig, group.bones[0]);

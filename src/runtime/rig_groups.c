@@ -10,7 +10,7 @@ tassel_status tassel_plan_skeleton(rig_plan *plan) {
     int32_t count = plan->def->bone_count, ordered = 0;
     for (int32_t i = 0; i < count; i++) {
         plan->bones[i] = (plan_bone){.first_child = -1, .next_sibling = -1, .owner = -1, .ignored_by = -1};
-        plan->roles[i].output = NONE16;
+        plan->roles[i].index = NONE16;
         if (parent_of(plan, i) < 0)
             plan->order[ordered++] = (uint16_t)i;
     }
@@ -96,7 +96,8 @@ static void claim(cutter *c, int32_t bone, bool output) {
         return;
     plan->bones[bone].owner = plan->strand_count - 1;
     if (output) {
-        plan->roles[bone].output = (uint16_t)plan->output_count;
+        plan->roles[bone].index = (uint16_t)plan->output_count;
+ plan->roles[bone].flags |= BONE_OUTPUT;
         plan->output_bones[plan->output_count++] = bone;
     }
 }

@@ -94,11 +94,11 @@ static void deal_slots(rig_plan *plan) {
         plan->tally[level_above(plan, def->bones[bone].parent)] += plan->bones[bone].unaimed_slot != 0;
     }
     plan->slot_count = tally_to_starts(plan->tally, plan->level_count, 1);
-    plan->slots[0] = (rig_slot){.bone = NONE16, .output = NONE16};
+    plan->slots[0] = (rig_slot){.bone = NONE16, .passed = NONE16};
     for (int32_t i = 0; i < def->bone_count; i++) {
         uint16_t bone = plan->order[i];
         int32_t parent = def->bones[bone].parent;
-        rig_slot slot = {slot_of(plan, parent), bone, plan->roles[bone].output, (uint16_t)level_above(plan, bone),
+        rig_slot slot = {slot_of(plan, parent), bone, NONE16, (uint16_t)level_above(plan, bone),
                          false};
         if (plan->bones[bone].slot)
             plan->slots[plan->bones[bone].slot = plan->tally[slot.level]++] = slot;
@@ -107,6 +107,17 @@ static void deal_slots(rig_plan *plan) {
         if (plan->bones[bone].unaimed_slot)
             plan->slots[plan->bones[bone].unaimed_slot = plan->tally[slot.level]++] = slot;
     }
+}
+
+/* Slots' bones come first, so that a host's input bones are one run. */
+static void number_passed_bones(rig_plan *plan) {
+    uint16_t next = 0;
+    for (rig_slot *slot = plan->slots + 1; slot < plan->slots + plan->slot_count; slot++)
+        if (!(plan->roles[slot->bone].flags & BONE_OUTPUT))
+            slot->passed = plan->roles[slot->bone].index = next++;
+    for (int32_t bone = 0; bone < plan->def->bone_count; bone++)
+        if (plan->roles[bone].index == NONE16)
+            plan->roles[bone].index = next++;
 }
 
 static void order_strands(rig_plan *plan) {
@@ -160,6 +171,7 @@ tassel_status tassel_plan_links(rig_plan *plan) {
         strand->anchor = strand->aims_root ? plan->bones[strand->anchor].unaimed_slot : slot_of(plan, strand->anchor);
         strand->reference = slot_of(plan, strand->reference);
     }
+    number_passed_bones(plan);
     order_strands(plan);
     return check_scales(plan);
 }

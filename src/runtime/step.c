@@ -6,7 +6,7 @@ static pass begin_pass(const job *j) {
                   .from = 1,
                   .to = 1,
                   .warming = j->warming,
-                  .calm_speed = j->calm_speed,
+                  .calm_speed = j->calm_speed, .closing = j->closes,
                   .scratch = j->cluster->scratch,
                   .collider_scratch = j->cluster->collider_scratch};
 }
@@ -28,8 +28,8 @@ static void blend_bone(const instance *inst, tassel_transform *pose, int32_t bon
 static void blend_weights(const batch *b, const pass *p) {
     EACH_LANE (i, p->output & b->flags[LANES_BLENDED]) {
         lane l = batch_lane(b, i);
-        float weight = *header_cell(&l, ROW_WEIGHT).at * (p->probing ? 1 : l.instance->weight * l.instance->fade);
-        tassel_transform *pose = p->probing ? l.instance->link_pose : l.instance->pose;
+        float weight = *header_cell(&l, ROW_WEIGHT).at * l.instance->weight * l.instance->fade;
+        tassel_transform *pose = l.instance->pose;
         for (int k = 0; weight < 1 && k < l.strand->joint_count; k++)
             blend_bone(l.instance, pose, l.joints[k].bone, weight);
         if (weight < 1 && l.strand->aims_root)
@@ -50,7 +50,7 @@ static void run_kernel(const job *j, batch *b, pass *p) {
         again.step = 0;
         kernel(b, &again);
     }
-    if (p->output & b->flags[LANES_BLENDED])
+    if (p->output & b->flags[LANES_BLENDED] && !p->probing)
         blend_weights(b, p);
 }
 
@@ -99,6 +99,7 @@ void tassel_job_probe(const job *j, batch *b, lane_set lanes, int64_t time, bool
             newest |= (lane_set)(b->owners[i].newest || j->warming) << i;
         pass p = begin_pass(j);
         p.probing = true;
+ p.closing = false;
         p.to = j->warming ? 1 : span_fraction(&j->span, time);
         p.output = newest;
         p.blend = 1;
@@ -152,6 +153,10 @@ void tassel_job_run(const job *j) {
     const cluster *c = j->cluster;
     for (int32_t i = 0; i < c->batch_count; i++) {
         batch *b = c->batches[i];
+        if (i + 2 < c->batch_count)
+            prefetch(c->batches[i + 2], 2 * CACHE_LINE);
+        if (i + 1 < c->batch_count && running_lanes(j, c->batches[i + 1]))
+            prefetch(c->batches[i + 1], c->batches[i + 1]->hot_size);
         if (!b->linked && running_lanes(j, b))
             run_free(j, b, running_lanes(j, b));
     }

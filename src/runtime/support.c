@@ -1,11 +1,12 @@
 #include "support.h"
+#include "prefetch.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, LONGEST_NAME = 200 };
+enum {  LONGEST_NAME = 200 };
 
 typedef struct writer {
     char *at, *end;

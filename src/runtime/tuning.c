@@ -48,7 +48,7 @@ void tassel_instance_retime(instance *inst) {
         lane l = instance_lane(inst, i);
         const model *m = tassel_model_of(l.group->solver);
         lane_owner *owner = &l.batch->owners[l.index];
-        owner->rate = (int16_t)(m->rate ? m->rate : whole_row(&l, m->rate_row, 10, 480));
+        owner->rate = (uint16_t)(m->rate ? m->rate : whole_row(&l, m->rate_row, 10, 480));
         owner->max_steps = m->rate ? 0 : whole_row(&l, m->max_steps_row, 0, 100000);
         owner->max_steps = owner->max_steps ? owner->max_steps : inst->rig->settings.max_steps_per_frame;
         tassel_batch_summarise(l.batch);
@@ -81,7 +81,9 @@ void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t l
     lane_owner *owner = &l->batch->owners[l->index];
     owner->layers = tassel_model_of(l->group->solver)->collides ? layers : 0;
     owner->world_layers = to_world_layers(world, l->instance->rig, owner->layers);
-    lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
+    if (l->batch->collides)
+ l->batch->colliders[l->index].layers = owner->layers;
+ lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
 }
 
 /* Waking goes through the next update, which knows whether the instance is running at all. */

@@ -21,12 +21,27 @@ tassel_status tassel_world_begin(tassel_world *world, double dt, int32_t *job_co
     return TASSEL_OK;
 }
 
+/* In two stages, since an instance's first lines say where the rest is. Kernels will write its pose. */
+static void fetch_ahead(const cluster *c, int32_t i) {
+    enum { FAR = 10, NEAR = 3 };
+    if (i + FAR < c->instance_count)
+        prefetch(c->instances[i + FAR], c->instances[i]->awake_count ? 2 * CACHE_LINE : 1);
+    const instance *inst = i + NEAR < c->instance_count ? c->instances[i + NEAR] : NULL;
+    if (!inst || !inst->awake_count)
+        return;
+    const char *start = (const char *)instance_slots(inst);
+    size_t size = (size_t)((const char *)(inst->pose + inst->bone_count) - start);
+    prefetch(inst + 1, 3 * CACHE_LINE);
+    prefetch(start, size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
+}
+
 static void prepare_instances(const tassel_world *world, cluster *c, float seconds) {
     bool culling = world->culling.max_count > 0 || world->culling.max_distance > 0;
     bool stirred = world->has_force || world->wind_changed || world->colliders_changed || world->def.contacts ||
                    wind_gusts(&world->wind);
     for (int32_t i = 0; i < c->instance_count; i++) {
         instance *inst = c->instances[i];
+        fetch_ahead(c, i);
         if (inst->flags & BOUND)
             tassel_instance_read_binding(inst);
         if ((culling || inst->flags & (CULLED | FADED)) && tassel_instance_cull(world, inst, seconds)) {
@@ -43,7 +58,7 @@ static void prepare_instances(const tassel_world *world, cluster *c, float secon
 static void finish_batch(batch *b, bool time_passed) {
     b->flags[LANES_FORCED] &= ~b->stepped;
     b->flags[LANES_PUSHED] &= ~b->stepped;
-    b->flags[LANES_ANIMATED] &= time_passed ? 0 : ~0u;
+    b->flags[LANES_ANIMATED] &= time_passed ? b->flags[LANES_HELD] : ~0u;
     b->flags[LANES_FORCED_NOW] = b->flags[LANES_PUSHED_NOW] = b->flags[LANES_HELD] = b->flags[LANES_STILL] = 0;
     b->stepped = b->calm = 0;
 }
@@ -51,7 +66,7 @@ static void finish_batch(batch *b, bool time_passed) {
 void tassel_world_solve(tassel_world *world, int32_t index) {
     if (index < 0 || index >= world->cluster_count)
         return;
-    job j = {world, world->clusters[index], world->clock.span, false, SLEEP_SPEED};
+    job j = {world, world->clusters[index], world->clock.span, false, SLEEP_SPEED, world->clock.span.end > world->clock.span.start};
     float seconds = (float)span_seconds(&j.span);
     j.cluster->stats = (tassel_update_stats){0};
     prepare_instances(world, j.cluster, seconds);

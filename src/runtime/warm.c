@@ -8,7 +8,7 @@ enum { CHUNKS_PER_SECOND = 10 };
 /* Returns whether every LANES_WARMING strand settled. `max_seconds` below 0 is each rig's own. */
 static bool warm_lanes(const tassel_world *world, cluster *c, float max_seconds, float settle_speed) {
     const int64_t chunk = FLICKS_PER_SECOND / CHUNKS_PER_SECOND;
-    job j = {world, c, {0, 0, 0}, true, settle_speed};
+    job j = {world, c, {0, 0, 0}, true, settle_speed, false};
     bool settled = true;
     for (int32_t chunks = 0;; chunks++) {
         lane_set any = 0;
@@ -49,7 +49,7 @@ static void mark_warming(const strand_range *range, bool on) {
 /* Between updates no job is running, so LANES_WARMING is free to pick the lanes to show. */
 static void show(const tassel_world *world, instance *inst) {
     strand_range all = {inst, 0, inst->rig->strand_count};
-    job j = {world, inst->cluster, world->clock.span, false, SLEEP_SPEED};
+    job j = {world, inst->cluster, world->clock.span, false, SLEEP_SPEED, false};
     mark_warming(&all, true);
     for (int32_t i = 0; i < j.cluster->batch_count; i++)
         if (!j.cluster->batches[i]->linked)

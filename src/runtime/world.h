@@ -4,27 +4,29 @@
 
 #include "clock.h"
 #include "models/model.h"
+#include "prefetch.h"
 
 enum instance_flag {
     /* Set by the host's calls, for the next update. */
     ROOT_MOVED = 1 << 0,
     POSE_MOVED = 1 << 1,
-    JOINTS_TURNED = 1 << 2,
-    JOINTS_RESHAPED = 1 << 3,
-    INPUT_REFUSED = 1 << 4,
-    HAS_REQUESTS = 1 << 5, /* some strand has a request */
-    RETUNED = 1 << 6,      /* a parameter or a weight changed */
+    OTHERS_MOVED = 1 << 2, /* perhaps a bone that is passed through and has no slot */
+    JOINTS_TURNED = 1 << 3,
+    JOINTS_RESHAPED = 1 << 4,
+    INPUT_REFUSED = 1 << 5,
+    HAS_REQUESTS = 1 << 6, /* some strand has a request */
+    RETUNED = 1 << 7,      /* a parameter or a weight changed */
     /* Kept by updates. */
-    UNSTARTED = 1 << 7,      /* it has no frames yet, or stale ones after being culled */
-    FRAMES_DIFFER = 1 << 8,  /* `before` is not `now` */
-    FRAMES_PENDING = 1 << 9, /* ... and no time has passed over that difference yet */
-    DISTURBED = 1 << 10,     /* in this frame, by something that reaches every strand */
-    CULLED = 1 << 11,
-    NEWBORN = 1 << 12,
-    BOUND = 1 << 13,
-    FADED = 1 << 16,       /* `fade` is below 1 */
-    LINKS_STILL = 1 << 14, /* as LANES_STILL, for the frames in `stepped` */
-    TICKING = 1 << 15      /* one of its linked strands is about to run */
+    UNSTARTED = 1 << 8,       /* it has no frames yet, or stale ones after being culled */
+    FRAMES_DIFFER = 1 << 9,   /* `before` is not `now` */
+    FRAMES_PENDING = 1 << 10, /* ... and no time has passed over that difference yet */
+    DISTURBED = 1 << 11,      /* in this frame, by something that reaches every strand */
+    LINKS_STILL = 1 << 12,    /* as LANES_STILL, for the frames in `stepped` */
+    TICKING = 1 << 13,        /* one of its linked strands is about to run */
+    FADED = 1 << 14,          /* `fade` is below 1 */
+    CULLED = 1 << 15,
+    NEWBORN = 1 << 16,
+    BOUND = 1 << 17
 };
 
 enum strand_request {
@@ -39,33 +41,42 @@ typedef struct instance_strand {
     uint8_t requests;
 } instance_strand;
 
+/* A sleeping or culled instance is read no further than its first cache line, and a moving one than its
+ * second: that is why a few of the rig's values are repeated here. */
 typedef struct instance {
     tassel_root root;
     uint32_t flags;
     int32_t awake_count; /* strands */
 
-    const tassel_rig *rig;
-    /* The output. It doubles as the input wherever nothing is simulated; the rest of the input is in
-     * `rotations` and `translations`, by output index. */
-    tassel_transform *pose;
-    slot_frames *frames;
     /* Floats are relative to this. It follows the root in jumps, so that they stay small. */
     tassel_point origin;
+    slot_frames *frames; /* the rig's slots lie just before them */
+    tassel_transform *pose; /* the output */
     float scale; /* as in its lanes' ROW_SCALE */
-    float fade;
-    quat *rotations;
+    float teleport_speed;
+    int32_t slot_count;
+    uint32_t size; /* of its block */
+    uint16_t strand_count, collider_count, bone_count;
+    bool direct; /* the input bones are the first passed bones, and no lane holds anything of theirs */
 
+    const tassel_rig *rig;
+    /* The output bones' input. Those translations that are not simulated, and scales, go straight into
+     * `pose`: they seldom change, and a second copy would be a tenth of all memory. */
+    quat *rotations;
     vec3 *translations; /* NULL unless the rig moves bones */
     instance_strand *strands;
     collider_frames *colliders;
     slot_frames *stepped;        /* with linked strands: frames with the steps' deflections; both halves alike */
     tassel_transform *link_pose; /* ... and the local pose they come from */
-    float origin_high[4], origin_low[4]; /* `origin` as a sum of floats, for kernels */
-    float weight;
-    tassel_instance id;
     struct cluster *cluster;
+    float origin_high[3], fade, origin_low[3], weight; /* `origin` as a sum of floats, gathered four at a time */
+    tassel_instance id;
     tassel_binding binding;
 } instance;
+
+/* The input of the bones that are not simulated follows the instance itself. */
+static inline tassel_transform *instance_passed(const instance *inst) { return (tassel_transform *)(void *)(inst + 1); }
+static inline rig_slot *instance_slots(const instance *inst) { return (rig_slot *)(void *)inst->frames - inst->slot_count; }
 
 /* Some instances and the batches that hold their strands: one job, small enough to stay in cache. */
 typedef struct cluster {
@@ -149,14 +160,11 @@ static inline lane batch_lane(const batch *b, lane_set index) {
 
 /* A bone as the host last sent it. */
 static inline tassel_transform instance_input(const instance *inst, int32_t bone) {
-    tassel_transform input = inst->pose[bone];
-    uint16_t output = inst->rig->roles[bone].output;
-    if (output != NONE16) {
-        input.rotation = inst->rotations[output];
-        if (inst->translations)
-            input.translation = inst->translations[output];
-    }
-    return input;
+    bone_role role = inst->rig->roles[bone];
+    if (!(role.flags & BONE_OUTPUT))
+        return instance_passed(inst)[role.index];
+    return (tassel_transform){role.flags & BONE_MOVES ? inst->translations[role.index] : inst->pose[bone].translation,
+                              inst->rotations[role.index], inst->pose[bone].scale};
 }
 
 static inline bool wind_gusts(const tassel_wind *wind) {
@@ -165,13 +173,8 @@ static inline bool wind_gusts(const tassel_wind *wind) {
 
 /* How far a bone may move in this frame before it counts as a teleport. A pause is measured as a long frame. */
 static inline float guard_distance(const instance *inst, float seconds) {
-    float speed = inst->rig->settings.teleport_speed;
+    float speed = inst->teleport_speed;
     return speed > 0 ? speed * inst->scale * (seconds > 0 ? min_float(seconds, 1.0f / 30) : 1.0f / 30) : INFINITY;
-}
-
-/* There is no smooth way from an instance to its mirror image. */
-static inline bool mirror_flipped(const instance *inst) {
-    return (inst->frames[0].before.scale < 0) != (inst->frames[0].now.scale < 0);
 }
 
 /* The strands of one group, or of all, as a range. */
@@ -212,10 +215,10 @@ const void *tassel_group_params(const tassel_world *world, const rig_group *grou
 /* input.c */
 void tassel_instance_read_binding(instance *inst);
 void tassel_instance_write_binding(const instance *inst);
-void tassel_instance_show_input(instance *inst);
+void tassel_instance_show_input(instance *inst, bool outputs_too);
 
 /* frames.c */
-float tassel_instance_place(instance *inst, vec3 shift);
+float tassel_instance_place(instance *inst, vec3 shift, bool advance);
 void tassel_instance_hold_frames(instance *inst);
 void tassel_instance_shift_frames(instance *inst, vec3 shift);
 void tassel_instance_set_origin(instance *inst, tassel_point origin);

@@ -31,8 +31,8 @@ typedef struct model {
     /* Reads the rest geometry from the instance's input. With `first` the instance is at rest under an
      * identity root; without, the host asked for the current pose as the rest pose. */
     void (*shape)(const lane *l, bool first);
-    /* The input of a bone with a bone_flag changed. May be NULL. */
-    void (*follow)(const lane *l, bool reshaped);
+    /* The input of a BONE_SHAPES bone changed. May be NULL. */
+    void (*reshape)(const lane *l);
     /* Puts the strand at rest on `at`, moving along at `velocity` (m/s), as if a step had just ended. */
     void (*reset)(const lane *l, const mount *at, vec3 velocity);
     /* Moves the strand's state with its mount, in a teleport or over skipped time. */
@@ -65,6 +65,7 @@ typedef struct pass {
     /* Output for dependents: into `link_poses`, with inputs as at `to`, and not pushed out of colliders.
      * Otherwise output is for the host: into `poses`, with inputs as they are now. */
     bool probing;
+    bool closing; /* this output ends a frame in which time passed */
 
     void *scratch;          /* scratch_rows for each joint */
     void *collider_scratch; /* a lane_collider for each collider that a lane could meet */

@@ -89,24 +89,11 @@ static void shape_joints(const lane *l) {
 
 static quat local_rotation(const lane *l, int joint) {
     const instance *inst = l->instance;
-    quat local = quat_unit(inst->rotations[inst->rig->roles[l->joints[joint].bone].output]);
+    quat local = quat_unit(instance_input(inst, l->joints[joint].bone).rotation);
     if (!l->strand->extended)
         return local;
     return quat_mul(quat_inverse(get_quat(extra_cell(l, joint, SPRING_UNSKIP))),
                     mirrored(local, get_vec3(extra_cell(l, joint, SPRING_MIRROR))));
-}
-
-static void follow(const lane *l, bool reshaped) {
-    if (reshaped)
-        shape_joints(l);
-    /* After a pause, the rotation of a frame ago is the one saved before it. */
-    bool saved = lane_is(l, LANES_ANIMATED);
-    for (int j = 0; j < l->strand->joint_count; j++) {
-        if (!saved)
-            set_quat(extra_cell(l, j, SPRING_LOCAL_BEFORE), get_quat(joint_cell(l, j, SPRING_LOCAL)));
-        set_quat(joint_cell(l, j, SPRING_LOCAL), local_rotation(l, j));
-    }
-    lane_mark(l, LANES_ANIMATED, true);
 }
 
 static void shape(const lane *l, bool first) {
@@ -136,7 +123,8 @@ static void reset(const lane *l, const mount *at, vec3 velocity) {
     set_vec3(header_cell(l, SPRING_CENTER), at->reference.position);
     set_quat(header_cell(l, SPRING_CENTER_TURN), at->reference.rotation);
     for (int j = 0; j < l->strand->joint_count; j++) {
-        turn = quat_unit(quat_mul(turn, get_quat(joint_cell(l, j, SPRING_LOCAL))));
+        set_quat(joint_cell(l, j, SPRING_LOCAL), local_rotation(l, j));
+ turn = quat_unit(quat_mul(turn, get_quat(joint_cell(l, j, SPRING_LOCAL))));
         float length = *joint_cell(l, j, SPRING_LENGTH).at * fabsf(at->anchor.scale);
         set_vec3(joint_cell(l, j, SPRING_OFFSET),
                  vec3_scale(quat_rotate(turn, get_vec3(joint_cell(l, j, SPRING_AXIS))), length));
@@ -188,12 +176,12 @@ const model tassel_spring_model = {
     .param_row = SPRING_PARAMS,
     .joint_rows = SPRING_JOINT_ROWS,
     .joint_state_rows = SPRING_LOCAL,
-    .extra_rows = {SPRING_PLAIN_EXTRA_ROWS, SPRING_EXTENDED_EXTRA_ROWS},
+    .extra_rows = {EXTRA_MODEL, SPRING_EXTENDED_EXTRA_ROWS},
     .collides = true,
     .pushes_joints = true,
     .tune = tune,
     .shape = shape,
-    .follow = follow,
+    .reshape = shape_joints,
     .reset = reset,
     .carry = carry,
     .adopt = adopt,

@@ -29,23 +29,53 @@ INLINE void spring_push(spring_tail *t, vvec3 *position, vmask hit, vvec3 normal
     *position = spring_tail_position(t);
 }
 
+/* The first collider that each lane's tail is in, among those after the last one it met. */
+typedef struct spring_hit {
+    vvec3 away; /* a solid sphere or capsule: from its axis to the tail. Otherwise the unit normal */
+    vf radius;  /* the former's radius; for the others, minus the clearance */
+    vf order;   /* which collider: its index, plus a quarter unless it is one of the former */
+    lane_set lanes;
+} spring_hit;
+
+INLINE spring_hit spring_next_hit(const spring_tail *t, vvec3 position, const lane_collider *colliders, int count, lane_set lanes, vf after) {
+    spring_hit hit = {v3_zero(), v_splat(0), v_splat(0), 0};
+    for (int i = count - 1; i >= 0; i--) {
+        const lane_collider *c = &colliders[i];
+        vf radius = c->radius, order = v_splat((float)i), clear = radius + t->radius;
+        vvec3 away = offset_from_axis(&c->at, position);
+        vmask in = v_lt(v3_dot(away, away), clear * clear);
+        if (UNLIKELY(c->inside | c->planes | c->boxes)) {
+            vmask other = lanes_mask(c->inside | c->planes | c->boxes);
+            vvec3 normal;
+            vf clearance = collider_clearance(c, &c->at, position, t->aim, &normal);
+            in = (in & ~other) | (other & v_lt(clearance, t->radius));
+            away = v3_select(other, normal, away);
+            radius = v_select(other, -clearance, radius);
+            order = v_select(other, order + 0.25f, order);
+        }
+        in &= lanes_mask(c->lanes & lanes) & v_lt(after, v_splat((float)i));
+        hit = (spring_hit){v3_select(in, away, hit.away), v_select(in, radius, hit.radius), v_select(in, order, hit.order), hit.lanes | mask_lanes(in)};
+    }
+    return hit;
+}
+
+/* Colliders act in order, but lanes meet different ones. So each round finds every lane's next hit, which
+ * pipelines well, and resolves them all at once, which is the slow part. */
 INLINE void spring_collide(spring_tail *t, const lane_collider *colliders, int count, lane_set lanes) {
     vvec3 position = spring_tail_position(t);
-    for (const lane_collider *c = colliders; c < colliders + count; c++) {
-        lane_set near = c->lanes & lanes;
-        if (!(c->inside | c->planes | c->boxes)) {
-            vvec3 offset = offset_from_axis(&c->at, position);
-            vf clear = c->radius + t->radius;
-            /* A little wide, so that this shortcut never decides a case that the full test would not. */
-            near &= mask_lanes(v_lt(v3_dot(offset, offset), clear * clear * 1.001f));
-        }
-        if (!near)
-            continue;
-        vvec3 normal;
-        vf gap = collider_clearance(c, &c->at, position, t->aim, &normal) - t->radius;
-        vmask hit = v_lt(gap, v_splat(0)) & lanes_mask(near);
-        if (mask_lanes(hit))
-            spring_push(t, &position, hit, normal, gap);
+    for (vf after = v_splat(-1);;) {
+        spring_hit hit = spring_next_hit(t, position, colliders, count, lanes, after);
+        if (!hit.lanes)
+            return;
+        vmask round = v_eq(hit.order, v_round(hit.order));
+        vf distance = v3_length(hit.away);
+        vvec3 normal = v3_scale(hit.away, 1.0f / distance);
+        vmask centred = round & v_le(distance, hit.radius * 1e-5f + 1e-12f);
+        if (UNLIKELY(mask_lanes(centred) & hit.lanes))
+            normal = v3_select(centred, v3_perpendicular(t->aim), normal);
+        spring_push(t, &position, lanes_mask(hit.lanes), normal, v_select(round, distance, v_splat(0)) - hit.radius - t->radius);
+        after = hit.order;
+        lanes = hit.lanes;
     }
 }
 

@@ -73,22 +73,39 @@ INLINE void spring_begin_step(batch *b, const pass *p, spring_step *s, bool plai
         spring_find_colliders(b, p, s);
 }
 
-INLINE vquat spring_local_at(const batch *b, int joint, vf lag, bool plain) {
-    vquat local = q_load(joint_rows(b, joint) + SPRING_LOCAL);
-    if (plain || !b->flags[LANES_ANIMATED])
-        return local;
-    return q_select(lanes_mask(b->flags[LANES_ANIMATED]),
-                    q_nlerp(local, q_load(extra_rows(b, joint) + SPRING_LOCAL_BEFORE), lag), local);
+INLINE vquat spring_mirror(vquat q, const vf *extra) {
+    const vf *mirror = extra + SPRING_MIRROR;
+    return (vquat){q.x * mirror[0], q.y * mirror[1], q.z * mirror[2], q.w};
 }
 
-INLINE void spring_write(const batch *b, const pass *p, int joint, vquat older, vquat newer, bool plain) {
-    vquat local = spring_local_at(b, joint, lag_at(b, p->to), plain || !p->probing);
-    vquat rotation = q_mul(local, q_unit(q_lerp(older, newer, v_splat(p->blend))));
-    if (!plain && b->extended) {
-        const vf *extra = extra_rows(b, joint), *mirror = extra + SPRING_MIRROR;
-        rotation = q_mul(q_load(extra + SPRING_UNSKIP), rotation);
-        rotation = (vquat){rotation.x * mirror[0], rotation.y * mirror[1], rotation.z * mirror[2], rotation.w};
+/* A joint's animated rotation now. Unless a clip is moving it, that is what the lane already holds. */
+INLINE vquat spring_local_now(const batch *b, int joint, bool plain) {
+    vquat held = q_load(joint_rows(b, joint) + SPRING_LOCAL);
+    if (plain || !b->flags[LANES_ANIMATED])
+        return held;
+    vquat sent = q_unit(gather_input_rotations(b, joint));
+    if (b->extended) {
+        const vf *extra = extra_rows(b, joint);
+        vquat unskip = q_load(extra + SPRING_UNSKIP);
+        sent = q_mul((vquat){-unskip.x, -unskip.y, -unskip.z, unskip.w}, spring_mirror(sent, extra));
     }
+    return q_select(lanes_mask(b->flags[LANES_ANIMATED]), sent, held);
+}
+
+INLINE vquat spring_local_at(const batch *b, int joint, vquat now, vf lag, bool plain) {
+    if (plain || !b->flags[LANES_ANIMATED])
+        return now;
+    return q_select(lanes_mask(b->flags[LANES_ANIMATED]), q_nlerp(now, q_load(joint_rows(b, joint) + SPRING_LOCAL), lag), now);
+}
+
+INLINE void spring_write(const batch *b, const pass *p, int joint, vquat local, vquat older, vquat newer, bool plain) {
+    if (!plain && p->probing)
+        local = spring_local_at(b, joint, local, lag_at(b, p->to), false);
+    if (!plain && p->closing && b->flags[LANES_ANIMATED])
+        q_store_where(lanes_mask(p->output), joint_rows(b, joint) + SPRING_LOCAL, local);
+    vquat rotation = q_mul(local, q_unit(q_lerp(older, newer, v_splat(p->blend))));
+    if (!plain && b->extended)
+        rotation = spring_mirror(q_mul(q_load(extra_rows(b, joint) + SPRING_UNSKIP), rotation), extra_rows(b, joint));
     write_rotation(b, p, joint, rotation);
 }
 
@@ -136,7 +153,8 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
             offset = v3_select(lanes_mask(centered), q_rotate(s.center_turn, offset), offset);
             move = v3_select(lanes_mask(centered), q_rotate(s.center_turn, move), move);
         }
-        const vquat unturned = q_mul(parent, spring_local_at(b, j, s.lag, plain));
+        const vquat local = spring_local_now(b, j, plain);
+ const vquat unturned = q_mul(parent, spring_local_at(b, j, local, s.lag, plain));
         const vvec3 axis = v3_load(rows + SPRING_AXIS), rest = q_rotate(unturned, axis);
         const vf length = rows[SPRING_LENGTH] * size;
 
@@ -203,7 +221,7 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
         q_store(rows + SPRING_OLDER, older);
         q_store(rows + SPRING_NEWER, newer);
         if (p->output)
-            spring_write(b, p, j, older, newer, plain);
+            spring_write(b, p, j, plain ? q_load(rows + SPRING_LOCAL) : local, older, newer, plain);
     }
     vf step_size = v_max(header[ROW_SCALE], v_splat(MIN_SCALE)) * p->h;
     finish_step(b, p, moves / (step_size * step_size));
@@ -213,7 +231,7 @@ static void spring_kernel(batch *b, pass *p) {
     const lane_set *flags = b->flags;
     if (!p->step) {
         for (int j = 0; j < b->depth; j++)
-            spring_write(b, p, j, q_load(joint_rows(b, j) + SPRING_OLDER), q_load(joint_rows(b, j) + SPRING_NEWER),
+            spring_write(b, p, j, spring_local_now(b, j, false), q_load(joint_rows(b, j) + SPRING_OLDER), q_load(joint_rows(b, j) + SPRING_NEWER),
                          false);
     } else if (p->step == flags[LANES_USED] && !b->extended &&
                !(flags[LANES_REFERENCED] | flags[LANES_COLLIDING] | flags[LANES_PUSHED] | flags[LANES_ANIMATED])) {

@@ -33,16 +33,14 @@ enum spring_joint_row {
     SPRING_MOVE = 3,
     SPRING_OLDER = 6, /* the joint's deflection, in its own space, at the last two steps */
     SPRING_NEWER = 10,
-    SPRING_LOCAL = 14, /* its animated rotation, from the joint before */
+    SPRING_LOCAL = 14, /* its animated rotation from the joint before; in LANES_ANIMATED, as of a frame ago */
     SPRING_AXIS = 18,
     SPRING_LENGTH = 21, /* in the anchor's units */
     SPRING_JOINT_ROWS
 };
 
 enum spring_extra_row {
-    SPRING_LOCAL_BEFORE = EXTRA_MODEL, /* a frame ago, in LANES_ANIMATED */
-    SPRING_PLAIN_EXTRA_ROWS = SPRING_LOCAL_BEFORE + 4,
-    SPRING_JOINT_PARAMS = SPRING_PLAIN_EXTRA_ROWS,
+    SPRING_JOINT_PARAMS = EXTRA_MODEL, /* these are for extended strands alone */
     SPRING_UNSKIP = SPRING_JOINT_PARAMS + SPRING_PARAM_ROWS, /* undoes the rotation of skipped bones */
     SPRING_MIRROR = SPRING_UNSKIP + 4,                       /* what negative scales above do to a rotation's axis */
     SPRING_LIMIT_TYPE = SPRING_MIRROR + 3,

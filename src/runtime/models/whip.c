@@ -37,12 +37,6 @@ static void set_mixes(const lane *l, const pointing *p, const whip_setup *setup)
     *header_cell(l, WHIP_PHASE_OFFSET).at = (float)(turns - floor(turns));
 }
 
-static void follow(const lane *l, bool reshaped) {
-    (void)reshaped;
-    for (int j = 0; j < l->strand->joint_count; j++)
-        set_quat(joint_cell(l, j, WHIP_LOCAL), quat_unit(instance_input(l->instance, l->joints[j].bone).rotation));
-}
-
 static void shape(const lane *l, bool first) {
     /* The axes belong to the model as authored, whatever pose it is in later. */
     if (!first)
@@ -61,7 +55,8 @@ static void shape(const lane *l, bool first) {
     frame parent = l->instance->frames[l->strand->anchor].now;
     const pointing *p = &pointings[setup->direction ? setup->direction - TASSEL_DIRECTION_BACK : 0];
     if (!setup->direction && l->joints[0].tail >= 0) {
-        frame own = frame_child(&parent, &rig->rest[l->joints[0].bone]);
+        tassel_transform rest = rig_rest(rig, l->joints[0].bone);
+ frame own = frame_child(&parent, &rest);
         vec3 along =
             quat_rotate(own.rotation, vec3_scale(rig->rest[l->joints[0].tail].translation, sign_float(own.scale)));
         p = nearest_pointing(vec3_unit_or(quat_rotate(quat_inverse(authored), along), p->along));
@@ -71,14 +66,14 @@ static void shape(const lane *l, bool first) {
     vec3 pitch_axis = quat_rotate(authored, vec3_cross(p->along, p->pitch_moves_tip));
     vec3 side_axis = quat_rotate(authored, vec3_cross(p->along, p->side_moves_tip));
     for (int j = 0; j < l->strand->joint_count; j++) {
-        const tassel_transform *rest = &rig->rest[l->joints[j].bone];
+        tassel_transform rest = rig_rest(rig, l->joints[j].bone);
         /* The deflection goes in before the bone's own scale, so that scale's mirror is left out. */
-        quat to_bone = quat_inverse(quat_unit(quat_mul(parent.rotation, rest->rotation)));
+        quat to_bone = quat_inverse(quat_unit(quat_mul(parent.rotation, rest.rotation)));
         set_vec3(joint_cell(l, j, WHIP_PITCH_AXIS), quat_rotate(to_bone, pitch_axis));
         set_vec3(joint_cell(l, j, WHIP_SIDE_AXIS), quat_rotate(to_bone, side_axis));
-        parent = frame_child(&parent, rest);
+        parent = frame_child(&parent, &rest);
     }
-    follow(l, false);
+    
 }
 
 static void set_heading(const lane *l, vec3 forward) {
@@ -89,7 +84,7 @@ static void set_heading(const lane *l, vec3 forward) {
 
 static void calm_joints(const lane *l, float pitch) {
     for (int j = 0; j < l->strand->joint_count; j++)
-        for (int row = 0; row < WHIP_LOCAL; row++)
+        for (int row = 0; row < WHIP_PITCH_AXIS; row++)
             *joint_cell(l, j, row).at = row == WHIP_PITCH || row == WHIP_OLDER_PITCH ? pitch : 0;
 }
 
@@ -130,9 +125,9 @@ const model tassel_whip_model = {
     .state_end = WHIP_STIFFNESS,
     .param_row = WHIP_STIFFNESS,
     .joint_rows = WHIP_JOINT_ROWS,
-    .joint_state_rows = WHIP_LOCAL,
+    .joint_state_rows = WHIP_PITCH_AXIS,
     .shape = shape,
-    .follow = follow,
+    
     .reset = reset,
     .carry = carry,
     .jumped = jumped,

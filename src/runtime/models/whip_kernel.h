@@ -121,7 +121,7 @@ static void whip_kernel(batch *b, pass *p) {
         const vf *rows = joint_rows(b, j);
         vquat pitch = whip_turn(rows + WHIP_PITCH, rows + WHIP_PITCH_AXIS, p->blend);
         vquat side = whip_turn(rows + WHIP_SIDE, rows + WHIP_SIDE_AXIS, p->blend);
-        write_rotation(b, p, j, q_mul(q_load(rows + WHIP_LOCAL), q_mul(side, pitch)));
+        write_rotation(b, p, j, q_unit(q_mul(gather_input_rotations(b, j), q_mul(side, pitch))));
     }
 }
 

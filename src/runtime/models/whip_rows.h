@@ -49,8 +49,7 @@ enum whip_joint_row {
     WHIP_SIDE_SPEED,
     WHIP_OLDER_PITCH,
     WHIP_OLDER_SIDE,
-    WHIP_LOCAL,                       /* its animated rotation */
-    WHIP_PITCH_AXIS = WHIP_LOCAL + 4, /* in its own space */
+    WHIP_PITCH_AXIS, /* in its own space */
     WHIP_SIDE_AXIS = WHIP_PITCH_AXIS + 3,
     WHIP_JOINT_ROWS = WHIP_SIDE_AXIS + 3
 };

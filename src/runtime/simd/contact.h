@@ -172,63 +172,36 @@ INLINE void gather_collider(lane_collider *c, const collider_frames *const *sour
     }
 }
 
-/* A lane's own colliders in order: those its group lists, then the rig's that are on its layers. */
-typedef struct collider_cursor {
-    const collider_frames *colliders;
-    const uint16_t *listed;
-    int32_t listed_count, next, count;
-    uint32_t layers;
-} collider_cursor;
-
-INLINE const collider_frames *next_collider(collider_cursor *cursor) {
-    if (cursor->listed_count > 0) {
-        cursor->listed_count--;
-        return cursor->colliders + *cursor->listed++;
+INLINE const collider_frames *next_collider(const lane_colliders *own, int32_t *cursor) {
+    if (*cursor < own->listed_count)
+        return own->all + own->listed[(*cursor)++];
+    for (int32_t i = *cursor - own->listed_count; own->layers && i < own->count; i++) {
+        if (own->all[i].layers & own->layers) {
+            *cursor = own->listed_count + i + 1;
+            return own->all + i;
+        }
     }
-    while (cursor->next < cursor->count)
-        if (cursor->colliders[cursor->next++].layers & cursor->layers)
-            return cursor->colliders + cursor->next - 1;
     return NULL;
 }
 
 RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *search, lane_collider *found) {
     static const collider_frames nothing;
     const collider_frames *sources[WIDTH];
-    collider_cursor cursors[WIDTH];
-    lane_set open = 0;
-    for (int i = 0; i < WIDTH; i++)
-        sources[i] = &nothing;
-    EACH_LANE (i, search->lanes) {
-        const lane_owner *owner = &b->owners[i];
-        const tassel_rig *rig = owner->instance->rig;
-        if (!rig->collider_count)
-            continue;
-        const rig_group *group = &rig->groups[rig->strands[owner->strand].group];
-        cursors[i] = (collider_cursor){owner->instance->colliders,
-                                       group->colliders,
-                                       group->collider_count,
-                                       0,
-                                       owner->layers ? rig->collider_count : 0,
-                                       owner->layers};
-        open |= 1u << i;
-    }
+    int32_t cursors[WIDTH] = {0};
     vf lag_from = lag_at(b, search->from), lag_to = lag_at(b, search->to);
-    while (open) {
-        EACH_LANE (i, open) {
-            const collider_frames *source = next_collider(&cursors[i]);
-            if (source)
-                sources[i] = source;
-            else
-                open &= ~(1u << i);
+    for (lane_set open = search->lanes;;) {
+        for (int i = 0; i < WIDTH; i++) {
+            const collider_frames *source = open >> i & 1 ? next_collider(&b->colliders[i], &cursors[i]) : NULL;
+            sources[i] = source ? source : &nothing;
+            open &= ~((lane_set)!source << i);
         }
         if (!open)
-            break;
+            return found;
         vshape now, before;
         found->lanes = open;
         gather_collider(found, sources, &now, &before);
         found += keep_if_reachable(found, search, &now, &before, lag_from, lag_to);
     }
-    return found;
 }
 
 /* Positions stay exact far from the origin as sums of two floats, whose large halves cancel. */
@@ -272,7 +245,7 @@ RARE lane_collider *find_world_colliders(const batch *b, const tassel_world *wor
 INLINE int find_colliders(const batch *b, const pass *p, const collider_search *search) {
     if (!search->lanes)
         return 0;
-    lane_collider *first = p->collider_scratch, *end = find_rig_colliders(b, search, first);
+    lane_collider *first = p->collider_scratch, *end = b->collides ? find_rig_colliders(b, search, first) : first;
     if (p->world->used_collider_count)
         end = find_world_colliders(b, p->world, search, end);
     return (int)(end - first);

@@ -41,6 +41,21 @@ INLINE vframe frames_at(const slot_frames *const *slots, vf lag) {
                     now.scale + (before.scale - now.scale) * lag, q_nlerp(now.rotation, before.rotation, lag)};
 }
 
+/* One joint's animated rotation in each lane, as the host sent it: not normalised. */
+INLINE vquat gather_input_rotations(const batch *b, int joint) {
+    static const quat identity = {0, 0, 0, 1};
+    vf rotations[4];
+    if (b->joint_lanes[joint] == ALL_LANES) {
+        v_gather4(b->rotations, (size_t)joint * sizeof(quat), rotations);
+    } else {
+        const quat *sources[WIDTH];
+        for (int i = 0; i < WIDTH; i++)
+            sources[i] = b->joint_lanes[joint] >> i & 1 ? b->rotations[i] + joint : &identity;
+        v_gather4(sources, 0, rotations);
+    }
+    return q_load(rotations);
+}
+
 /* Three waves whose periods share no short multiple, between -1 and 1. It repeats every 16 gusts. */
 INLINE vf gust_at(vf phase, const float offsets[3]) {
     return 0.55f * v_sin(phase + offsets[0]) + 0.2f * v_sin(phase * (37.0f / 16) + offsets[1]) +

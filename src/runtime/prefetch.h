@@ -1,0 +1,20 @@
+/* A crowd is far larger than the caches and is reached through pointers, which the processor cannot
+ * foresee. Asking ahead is what keeps ten thousand avatars near the speed of one thousand. */
+#ifndef TASSEL_PREFETCH_H
+#define TASSEL_PREFETCH_H
+
+#include <stddef.h>
+
+enum { CACHE_LINE = 64, MOST_PREFETCHED = 16384 };
+
+/* Never faults, so `start` may be NULL or run past its block. */
+static inline void prefetch(const void *start, size_t size) {
+#if defined(__GNUC__) && !defined(__wasm__)
+    for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
+#else
+    (void)start, (void)size;
+#endif
+}
+
+#endif
