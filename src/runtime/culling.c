@@ -75,7 +75,9 @@ static void stop(instance *inst) {
         lane_mark(&l, LANES_FORCED, false);
         lane_mark(&l, LANES_PUSHED, false);
     }
-    inst->flags = (inst->flags & ~(uint32_t)NEWBORN) | CULLED | UNSTARTED;
+    /* It will come back as from a teleport, with the shape and speed that it has now. */
+    tassel_instance_request(&(strand_range){inst, 0, inst->strand_count}, REQUEST_TELEPORT);
+    inst->flags |= CULLED | ROOT_MOVED;
     show_input(inst);
 }
 
@@ -90,8 +92,9 @@ bool tassel_instance_cull(const tassel_world *world, instance *inst, float secon
     }
     if (keep && !(inst->flags & FADED))
         return false;
-    float change =
-        world->culling.fade_seconds > 0 && !(inst->flags & NEWBORN) ? seconds / world->culling.fade_seconds : 1;
+    float change = world->culling.fade_seconds > 0 && (inst->flags & (UNSTARTED | CULLED)) != UNSTARTED
+                       ? seconds / world->culling.fade_seconds
+                       : 1;
     /* An instance that comes back starts from its animated pose. */
     if (!(inst->flags & CULLED) || change >= 1)
         inst->fade = clamp_float(inst->fade + (keep ? change : -change), 0, 1);

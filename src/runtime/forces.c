@@ -39,9 +39,18 @@ static void push_joint(const lane *l, int joint, vec3 acceleration) {
 }
 
 /* The point that a joint moves: a verlet node itself, otherwise its tail. */
-static vec3 node_position(const lane *l, const frame *frames, int joint) {
+static int32_t node_bone(const lane *l, int joint) {
     const rig_joint *j = &l->joints[joint];
-    return frames[l->group->solver == TASSEL_VERLET || j->tail < 0 ? j->bone : j->tail].position;
+    return l->group->solver == TASSEL_VERLET || j->tail < 0 ? j->bone : j->tail;
+}
+
+/* A whip's shown pose lags by a long tick, which would make a push depend on the frame rate. So it is
+ * pushed where it is animated. `at` walks down the chain from the anchor. */
+static vec3 animated_node(const lane *l, int joint, frame *at) {
+    tassel_transform input = instance_input(l->instance, l->joints[joint].bone);
+    *at = frame_child(at, &input);
+    int32_t tail = l->joints[joint].tail;
+    return tail < 0 ? at->position : frame_point(at, instance_input(l->instance, tail).translation);
 }
 
 static void push_strands(const strand_range *range, float acceleration, tassel_point center, float radius) {
@@ -50,14 +59,19 @@ static void push_strands(const strand_range *range, float acceleration, tassel_p
     const frame *frames = tassel_instance_output_frames(range->instance, center);
     for (int32_t i = range->first; i < range->end; i++) {
         lane l = instance_lane(range->instance, i);
+        bool by_joint = tassel_model_of(l.group->solver)->pushes_joints;
+        int32_t anchor = rig_parent(range->instance->rig, l.joints[0].bone);
+        const tassel_root *root = &range->instance->root;
+        frame at = anchor >= 0 ? frames[anchor]
+                               : frame_from(point_offset(center, root->position), root->rotation, root->scale);
         for (int j = 0; j < l.strand->joint_count; j++) {
-            vec3 away = node_position(&l, frames, j);
+            vec3 away = by_joint ? frames[node_bone(&l, j)].position : animated_node(&l, j, &at);
             away.z = l.group->planar ? 0 : away.z;
             float falloff = 1 - vec3_length(away) / (radius > 0 ? radius : 1);
             if (!(falloff > 0))
                 continue;
             vec3 push = vec3_scale(vec3_unit_or(away, (vec3){0, 1, 0}), acceleration * falloff);
-            if (tassel_model_of(l.group->solver)->pushes_joints)
+            if (by_joint)
                 push_joint(&l, j, push);
             else
                 tassel_lane_add_force(&l, vec3_scale(push, 1.0f / (float)l.strand->joint_count));

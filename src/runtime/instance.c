@@ -62,15 +62,15 @@ instance *tassel_instance_build(tassel_world *world, const tassel_rig *rig, tass
     instance *inst = tassel_block_allocate(&world->def.allocator, memory.used);
     if (inst) {
         *inst = (instance){.root = tassel_identity_root(),
-                           .flags = NEWBORN | UNSTARTED,
+                           .flags = UNSTARTED,
                            .rig = rig,
                            .scale = 1,
                            .fade = 1,
                            .weight = 1,
                            .id = id};
         lay_out(&(carver){(char *)inst, 0}, rig, inst);
- inst->size = (uint32_t)memory.used;
- copy_from_rig(inst, rig);
+        inst->size = (uint32_t)memory.used;
+        copy_from_rig(inst, rig);
     }
     if (!inst || !tassel_cluster_add(world, inst)) {
         tassel_instance_discard(world, inst);

@@ -33,7 +33,9 @@ static vec3 move_of(const slot_frames *frames, vec3 shift) {
 }
 
 /* There is no smooth way from a bone to its mirror image. */
-static bool mirror_flipped(const slot_frames *frames) { return (frames->before.scale < 0) != (frames->now.scale < 0); }
+static bool mirror_flipped(const slot_frames *frames) {
+    return (frames->before.scale < 0) != (frames->now.scale < 0);
+}
 
 void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds) {
     float limit = guard_distance(inst, seconds);
@@ -68,7 +70,8 @@ static void spread_teleports(instance *inst) {
 /* At rest, but already travelling with its anchor, and where it would have been at its last step. */
 static void restart(const tassel_world *world, const lane *l, float seconds) {
     const model *m = tassel_model_of(l->group->solver);
-    const slot_frames *driver = &l->instance->frames[m->jumped ? l->strand->reference : l->strand->anchor];
+    const slot_frames *driver =
+        &l->instance->frames[m->reference_points & 1 ? l->strand->reference : l->strand->anchor];
     tassel_lane_reset(l, vec3_scale(move_of(driver, (vec3){0, 0, 0}), 1 / seconds));
     const frame_span *span = &world->clock.span;
     int32_t rate = l->batch->owners[l->index].rate;
@@ -95,7 +98,7 @@ void tassel_instance_serve_requests(const tassel_world *world, instance *inst, v
     /* Carrying uses the frames before their shift: after a long jump, shifted floats are coarse. */
     for (int32_t i = 0; i < rig->strand_count; i++) {
         lane l = instance_lane(inst, i);
-        if ((inst->strands[i].requests & (REQUEST_TELEPORT | REQUEST_RESET)) == REQUEST_TELEPORT)
+        if (inst->strands[i].requests == REQUEST_TELEPORT)
             tassel_lane_carry(&l, 0, 1, true);
         else
             shift_points(&l, shift);

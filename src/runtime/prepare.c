@@ -75,15 +75,12 @@ static void start(const tassel_world *world, instance *inst) {
     tassel_instance_hold_frames(inst);
     tassel_instance_request(&all, REQUEST_RESET);
     tassel_instance_serve_requests(world, inst, (vec3){0, 0, 0}, 0);
-    if (!(inst->flags & NEWBORN)) {
-        /* Back from being culled: its speed is known only from the next frame on. */
-        tassel_instance_request(&all, REQUEST_RESTART);
-    } else if (inst->rig->settings.prewarm) {
+    if (inst->rig->settings.prewarm) {
         inst->cluster->has_newborn = true;
         for (int32_t i = 0; i < all.end; i++)
             inst->strands[i].batch->flags[LANES_WARMING] |= 1u << inst->strands[i].lane;
     }
-    inst->flags &= ~(uint32_t)(UNSTARTED | NEWBORN);
+    inst->flags &= ~(uint32_t)UNSTARTED;
 }
 
 void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds) {

@@ -60,7 +60,7 @@ static void match(const tassel_rig *old, const tassel_rig *rig, const matching *
 
 static bool same_rest(const tassel_rig *a, int32_t bone_a, const tassel_rig *b, int32_t bone_b) {
     tassel_transform rests[] = {rig_rest(a, bone_a), rig_rest(b, bone_b)};
- const void *x = &rests[0], *y = &rests[1];
+    const void *x = &rests[0], *y = &rests[1];
     return memcmp(x, y, sizeof(tassel_transform)) == 0;
 }
 
@@ -160,10 +160,12 @@ static void take_over(tassel_world *world, instance *inst, instance *old, const 
             tassel_instance_set_bones(world, inst->id, &bone, &input, 1);
         }
     }
-    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED)) | ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | RETUNED | HAS_REQUESTS |
-                  (old->flags & (INPUT_REFUSED | UNSTARTED | CULLED | NEWBORN | FADED));
+    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED)) | ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | RETUNED |
+                  HAS_REQUESTS | (old->flags & (INPUT_REFUSED | UNSTARTED | CULLED | FADED));
     take_frames(inst, old, m);
     take_groups(inst, old, m);
+    if (inst->flags & CULLED)
+        tassel_instance_request(&(strand_range){inst, 0, inst->strand_count}, REQUEST_TELEPORT);
 }
 
 static void take_input_as_rest(instance *inst) {

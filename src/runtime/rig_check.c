@@ -93,8 +93,10 @@ static tassel_status check_group(const tassel_rig_def *def, int32_t index, tasse
     if (group->collider_count > TASSEL_MAX_COLLIDERS)
         return tassel_runtime_fail(error, TASSEL_ERROR_LIMIT, "group \"%s\" lists %d colliders; the limit is 1,024",
                                    where.name, group->collider_count);
-    int32_t singles[] = {group->root, group->center, group->bearer};
-    if (check_indices(singles, 3, TASSEL_NO_BONE, def->bone_count, "bone", where, error) ||
+
+    if (check_indices(&group->root, 1, TASSEL_NO_BONE, def->bone_count, "root bone", where, error) ||
+        check_indices(&group->center, 1, TASSEL_NO_BONE, def->bone_count, "center bone", where, error) ||
+        check_indices(&group->bearer, 1, TASSEL_NO_BONE, def->bone_count, "bearer bone", where, error) ||
         check_indices(group->bones, group->bone_count, 0, def->bone_count, "bone", where, error) ||
         check_indices(group->ignored, group->ignored_count, 0, def->bone_count, "ignored bone", where, error) ||
         check_indices(group->colliders, group->collider_count, 0, def->collider_count, "collider", where, error))

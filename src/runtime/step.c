@@ -6,7 +6,8 @@ static pass begin_pass(const job *j) {
                   .from = 1,
                   .to = 1,
                   .warming = j->warming,
-                  .calm_speed = j->calm_speed, .closing = j->closes,
+                  .calm_speed = j->calm_speed,
+                  .closing = j->closes,
                   .scratch = j->cluster->scratch,
                   .collider_scratch = j->cluster->collider_scratch};
 }
@@ -99,7 +100,7 @@ void tassel_job_probe(const job *j, batch *b, lane_set lanes, int64_t time, bool
             newest |= (lane_set)(b->owners[i].newest || j->warming) << i;
         pass p = begin_pass(j);
         p.probing = true;
- p.closing = false;
+        p.closing = false;
         p.to = j->warming ? 1 : span_fraction(&j->span, time);
         p.output = newest;
         p.blend = 1;
@@ -112,6 +113,24 @@ void tassel_job_probe(const job *j, batch *b, lane_set lanes, int64_t time, bool
     }
 }
 
+/* Slowed time must not squeeze a whole frame's travel into its few steps. This runs on every frame that
+ * is over budget, so it carries positions alone: a full carry costs more than the step it saves. */
+static void drop_travel(batch *b, lane_set lanes, float share) {
+    const model *m = tassel_model_of(b->solver);
+    for (int point = 0; point < m->point_count; point++) {
+        const slot_frames **slots = m->reference_points >> point & 1 ? b->references : b->anchors;
+        float *rows = b->header + (size_t)(ROW_MODEL + 3 * point) * b->width;
+        EACH_LANE (i, lanes) {
+            cell at = {rows + i, b->width};
+            const slot_frames *frames = slots[i];
+            if (b->level) /* the stepped frames have no `before` */
+                frames = b->owners[i].instance->frames + (frames - b->owners[i].instance->stepped);
+            set_vec3(
+                at, vec3_add(get_vec3(at), vec3_scale(vec3_sub(frames->now.position, frames->before.position), share)));
+        }
+    }
+}
+
 /* Carries each lane over the time that it will not simulate, and counts what it will. */
 void tassel_job_skip(const job *j, batch *b) {
     tassel_update_stats *stats = &j->cluster->stats;
@@ -119,16 +138,19 @@ void tassel_job_skip(const job *j, batch *b) {
     for (int32_t rate; lanes;) {
         lane_set same = take_same_rate(b, &lanes, &rate);
         int64_t last = step_at(j->span.end, rate), steps = last - step_at(j->span.start, rate);
-        if (steps <= b->fewest_max_steps && j->span.lead == 0) {
+        if (steps <= b->fewest_max_steps) {
+            if (j->span.lead > 0)
+                drop_travel(b, same & ~b->flags[LANES_STILL], j->span.lead);
             stats->steps = steps > stats->steps ? (int32_t)steps : stats->steps;
             continue;
         }
         EACH_LANE (i, same) {
             int32_t run = steps < b->owners[i].max_steps ? (int32_t)steps : b->owners[i].max_steps;
-            float skipped = run < steps ? span_fraction(&j->span, step_time(last - run, rate)) : j->span.lead;
             lane l = batch_lane(b, i);
-            if (skipped > 0 && !lane_is(&l, LANES_STILL))
-                tassel_lane_carry(&l, 0, skipped, false);
+            if (run < steps && !lane_is(&l, LANES_STILL))
+                tassel_lane_carry(&l, 0, span_fraction(&j->span, step_time(last - run, rate)), false);
+            else if (j->span.lead > 0)
+                drop_travel(b, 1u << i & ~b->flags[LANES_STILL], j->span.lead);
             double dropped = (double)(steps - run) / rate;
             stats->steps = run > stats->steps ? run : stats->steps;
             stats->time_dropped = dropped > stats->time_dropped ? dropped : stats->time_dropped;

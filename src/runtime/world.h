@@ -17,7 +17,7 @@ enum instance_flag {
     HAS_REQUESTS = 1 << 6, /* some strand has a request */
     RETUNED = 1 << 7,      /* a parameter or a weight changed */
     /* Kept by updates. */
-    UNSTARTED = 1 << 8,       /* it has no frames yet, or stale ones after being culled */
+    UNSTARTED = 1 << 8,       /* no update has run it yet */
     FRAMES_DIFFER = 1 << 9,   /* `before` is not `now` */
     FRAMES_PENDING = 1 << 10, /* ... and no time has passed over that difference yet */
     DISTURBED = 1 << 11,      /* in this frame, by something that reaches every strand */
@@ -25,8 +25,7 @@ enum instance_flag {
     TICKING = 1 << 13,        /* one of its linked strands is about to run */
     FADED = 1 << 14,          /* `fade` is below 1 */
     CULLED = 1 << 15,
-    NEWBORN = 1 << 16,
-    BOUND = 1 << 17
+    BOUND = 1 << 16
 };
 
 enum strand_request {
@@ -50,9 +49,9 @@ typedef struct instance {
 
     /* Floats are relative to this. It follows the root in jumps, so that they stay small. */
     tassel_point origin;
-    slot_frames *frames; /* the rig's slots lie just before them */
+    slot_frames *frames;    /* the rig's slots lie just before them */
     tassel_transform *pose; /* the output */
-    float scale; /* as in its lanes' ROW_SCALE */
+    float scale;            /* as in its lanes' ROW_SCALE */
     float teleport_speed;
     int32_t slot_count;
     uint32_t size; /* of its block */
@@ -75,8 +74,12 @@ typedef struct instance {
 } instance;
 
 /* The input of the bones that are not simulated follows the instance itself. */
-static inline tassel_transform *instance_passed(const instance *inst) { return (tassel_transform *)(void *)(inst + 1); }
-static inline rig_slot *instance_slots(const instance *inst) { return (rig_slot *)(void *)inst->frames - inst->slot_count; }
+static inline tassel_transform *instance_passed(const instance *inst) {
+    return (tassel_transform *)(void *)(inst + 1);
+}
+static inline rig_slot *instance_slots(const instance *inst) {
+    return (rig_slot *)(void *)inst->frames - inst->slot_count;
+}
 
 /* Some instances and the batches that hold their strands: one job, small enough to stay in cache. */
 typedef struct cluster {

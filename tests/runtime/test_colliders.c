@@ -167,7 +167,8 @@ static void the_hosts_planes_act_as_a_plane_collider(void **state) {
     trial told = trial_prepare(rig, sway_head, NULL);
     asked.root.position.x = 9000;
     assert_below(trial_compare(&asked, &told, 2), 0.5 * MM);
-    assert_int_equal(host.queries, 4 * 120);
+    /* A verlet tree asks again when it pushes its output clear. */
+    assert_int_equal(host.queries, 4 * 120 * (rig.groups[0].solver == TASSEL_VERLET ? 2 : 1));
     assert_memory_equal(&host.last.instance, &asked.instance, sizeof asked.instance);
     assert_true(host.last.group == 0 && host.last.layers == 1 && host.last.radius == 0.01f);
     assert_near(host.last.position.x, 9000, 0.5);

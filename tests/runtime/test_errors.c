@@ -208,7 +208,7 @@ static void refuse_bad_instance_arguments(trial *run) {
     assert_refused(tassel_instance_set_bones(world, id, (const int32_t[]){99}, run->pose, 1));
     assert_refused(tassel_instance_set_bones(world, id, (const int32_t[]){-1}, run->pose, 1));
     assert_invalid(tassel_instance_set_bones(world, id, NULL, run->pose, 9));
-    for (int32_t group = -2; group <= 3; group += 5) {
+    for (int32_t group = TASSEL_NO_GROUP; group <= 3; group += 4) {
         assert_refused(tassel_instance_teleport(world, id, group));
         assert_refused(tassel_instance_reset(world, id, group));
         assert_refused(tassel_instance_warm(world, id, group, 1, 0.01f, NULL));

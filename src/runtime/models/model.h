@@ -16,6 +16,7 @@ typedef struct model {
     int max_steps_row;
     int header_rows;      /* all of them, the common ones included */
     int point_count;      /* so many positions start at ROW_MODEL; they shift with the instance's origin */
+    int reference_points; /* a bit for each of them that rides on the reference, not the anchor */
     int state_end;        /* header rows from ROW_MODEL to here are motion, kept across a change of rig */
     int param_row;        /* the table's parameters start here, in order; a vector takes three rows */
     int joint_rows;       /* for each joint */

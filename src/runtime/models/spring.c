@@ -124,7 +124,7 @@ static void reset(const lane *l, const mount *at, vec3 velocity) {
     set_quat(header_cell(l, SPRING_CENTER_TURN), at->reference.rotation);
     for (int j = 0; j < l->strand->joint_count; j++) {
         set_quat(joint_cell(l, j, SPRING_LOCAL), local_rotation(l, j));
- turn = quat_unit(quat_mul(turn, get_quat(joint_cell(l, j, SPRING_LOCAL))));
+        turn = quat_unit(quat_mul(turn, get_quat(joint_cell(l, j, SPRING_LOCAL))));
         float length = *joint_cell(l, j, SPRING_LENGTH).at * fabsf(at->anchor.scale);
         set_vec3(joint_cell(l, j, SPRING_OFFSET),
                  vec3_scale(quat_rotate(turn, get_vec3(joint_cell(l, j, SPRING_AXIS))), length));
@@ -172,6 +172,7 @@ const model tassel_spring_model = {
     .rate = 60,
     .header_rows = SPRING_HEADER_ROWS,
     .point_count = 2,
+    .reference_points = 2,
     .state_end = SPRING_PARAMS,
     .param_row = SPRING_PARAMS,
     .joint_rows = SPRING_JOINT_ROWS,

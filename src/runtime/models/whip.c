@@ -56,7 +56,7 @@ static void shape(const lane *l, bool first) {
     const pointing *p = &pointings[setup->direction ? setup->direction - TASSEL_DIRECTION_BACK : 0];
     if (!setup->direction && l->joints[0].tail >= 0) {
         tassel_transform rest = rig_rest(rig, l->joints[0].bone);
- frame own = frame_child(&parent, &rest);
+        frame own = frame_child(&parent, &rest);
         vec3 along =
             quat_rotate(own.rotation, vec3_scale(rig->rest[l->joints[0].tail].translation, sign_float(own.scale)));
         p = nearest_pointing(vec3_unit_or(quat_rotate(quat_inverse(authored), along), p->along));
@@ -73,7 +73,6 @@ static void shape(const lane *l, bool first) {
         set_vec3(joint_cell(l, j, WHIP_SIDE_AXIS), quat_rotate(to_bone, side_axis));
         parent = frame_child(&parent, &rest);
     }
-    
 }
 
 static void set_heading(const lane *l, vec3 forward) {
@@ -122,12 +121,13 @@ const model tassel_whip_model = {
     .rate = WHIP_RATE,
     .header_rows = WHIP_HEADER_ROWS,
     .point_count = 1,
+    .reference_points = 1,
     .state_end = WHIP_STIFFNESS,
     .param_row = WHIP_STIFFNESS,
     .joint_rows = WHIP_JOINT_ROWS,
     .joint_state_rows = WHIP_PITCH_AXIS,
     .shape = shape,
-    
+
     .reset = reset,
     .carry = carry,
     .jumped = jumped,
