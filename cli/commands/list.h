@@ -17,7 +17,7 @@ COMMAND(convert)
 
 COMMAND(hash)
 
-/* studio */
+COMMAND(studio)
 
 /* sample */
 

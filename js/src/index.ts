@@ -1,0 +1,68 @@
+// Tassel: secondary motion for any skeleton. Call `await init()` once, then anything here.
+import { wasm } from "./wasm/module.js";
+import { getString } from "./wasm/scratch.js";
+
+export { type ErrorCode, TasselError } from "./error.js";
+export { init, type WasmSource } from "./wasm/module.js";
+export type { Bytes } from "./wasm/scratch.js";
+
+export { box2d, capsule2d, circle2d, Collider, halfPlane2d } from "./runtime/collider.js";
+export type * from "./runtime/definitions.js";
+export { degrees2d, POSE_STRIDE, transform2d } from "./runtime/geometry.js";
+export type { Bone, Pose, Quat, QuatLike, Root, RootLike, Transform, TransformLike } from "./runtime/geometry.js";
+export type { Vec2, Vec2Like, Vec3, Vec3Like } from "./runtime/geometry.js";
+export { type GroupRef, Instance, type WarmOptions } from "./runtime/instance.js";
+export { type DebugLines, LineKind } from "./runtime/lines.js";
+export { evaluateCurve, parameters, SOLVERS } from "./runtime/params.js";
+export type {
+  Curve,
+  CurveKey,
+  Limit,
+  ParamInfo,
+  Solver,
+  SpringParams,
+  VerletParams,
+  WhipParams,
+} from "./runtime/params.js";
+export { type GroupInfo, Rig } from "./runtime/rig.js";
+export { World } from "./runtime/world.js";
+export type { ContactPlane, ContactQuery, Culling, UpdateStats, Wind, WorldOptions } from "./runtime/world.js";
+
+export { check, inspect } from "./tools/check.js";
+export type {
+  CheckOptions,
+  Finding,
+  InspectedGroup,
+  Inspection,
+  InspectOptions,
+  Profile,
+  Report,
+} from "./tools/check.js";
+export type { FileOptions, FileReader, Files } from "./tools/files.js";
+export { contentHash, Model } from "./tools/model.js";
+export type { ClipImport, ClipInfo, ClipOptions, ClipRef, LoadOptions, ModelFormat } from "./tools/model.js";
+export { editPhysics, Physics, presets } from "./tools/physics.js";
+export type {
+  PhysicsEdit,
+  PhysicsFile,
+  PhysicsFormat,
+  PhysicsSource,
+  Preset,
+  SettingValue,
+  Written,
+} from "./tools/physics.js";
+export { type Motion, MOTIONS, Player, type PlayOptions, type Sample } from "./tools/player.js";
+export type * from "./tools/rig-file.js";
+export {
+  bake,
+  type BakeOptions,
+  type BakeResult,
+  type RunOptions,
+  simulate,
+  type SimulateOptions,
+} from "./tools/run.js";
+
+/** The C library's version. */
+export function version(): string {
+  return getString(wasm.tassel_version());
+}

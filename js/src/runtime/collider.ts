@@ -1,0 +1,76 @@
+import * as abi from "../wasm/abi.js";
+import { call } from "../wasm/call.js";
+import { get, put } from "../wasm/codec.js";
+import { wasm } from "../wasm/module.js";
+import { scoped } from "../wasm/scratch.js";
+import type { ColliderDef } from "./definitions.js";
+import { NO_ROTATION, type QuatLike, type Vec2Like, type Vec3Like } from "./geometry.js";
+import { type Id, Member } from "./member.js";
+import type { World } from "./world.js";
+
+const BAD_PLACE = "A collider's position and rotation must be finite";
+
+/** A shape that every instance of a world can hit. See `World.createCollider`. */
+export class Collider extends Member {
+  /** @internal */
+  constructor(world: World, id: Id) {
+    super("Collider", world, id, wasm.tassel_collider_destroy);
+  }
+
+  /** Sweeps there over the next update. */
+  move(position: Vec3Like, rotation: QuatLike = NO_ROTATION): void {
+    this.#place(wasm.tassel_collider_move, position, rotation);
+  }
+
+  /** Goes there, and hits nothing on the way. */
+  teleport(position: Vec3Like, rotation: QuatLike = NO_ROTATION): void {
+    this.#place(wasm.tassel_collider_teleport, position, rotation);
+  }
+
+  /** `move` in the XY plane. Degrees turn from +X toward +Y. */
+  move2d(x: number, y: number, degrees = 0): void {
+    call(() => wasm.tassel_collider_move_2d(this.handle, this.id, x, y, degrees), BAD_PLACE);
+  }
+
+  #place(how: typeof wasm.tassel_collider_move, position: Vec3Like, rotation: QuatLike): void {
+    call(
+      () => how(this.handle, this.id, put(abi.point, position, "position"), put(abi.quat, rotation, "rotation")),
+      BAD_PLACE,
+    );
+  }
+}
+
+function shape2d(
+  make: (result: number, a: number, b: number, number: number) => void,
+  a: Vec2Like,
+  b: Vec2Like,
+  number = 0,
+): ColliderDef {
+  return scoped(() =>
+    get(abi.colliderDef, (result) => {
+      make(result, put(abi.vec2, a, "a 2D point"), put(abi.vec2, b, "a 2D point"), number);
+    }),
+  );
+}
+
+/** A collider for `planar` groups. Spread it to add more: `{ ...circle2d([0, 1], 0.2), layers: ["wall"] }`. */
+export function circle2d(center: Vec2Like, radius: number): ColliderDef {
+  return scoped(() =>
+    get(abi.colliderDef, (result) => {
+      wasm.tassel_circle_2d(result, put(abi.vec2, center, "center"), radius);
+    }),
+  );
+}
+
+export function capsule2d(from: Vec2Like, to: Vec2Like, radius: number): ColliderDef {
+  return shape2d(wasm.tassel_capsule_2d, from, to, radius);
+}
+
+export function box2d(center: Vec2Like, halfExtents: Vec2Like, degrees = 0): ColliderDef {
+  return shape2d(wasm.tassel_box_2d, center, halfExtents, degrees);
+}
+
+/** `normal` points to the free side. */
+export function halfPlane2d(point: Vec2Like, normal: Vec2Like): ColliderDef {
+  return shape2d(wasm.tassel_half_plane_2d, point, normal);
+}

@@ -1,0 +1,267 @@
+import { TasselError } from "../error.js";
+import * as abi from "../wasm/abi.js";
+import { call, check } from "../wasm/call.js";
+import { bool, f32, fixed, get, put } from "../wasm/codec.js";
+import { heap, wasm } from "../wasm/module.js";
+import { handleOf } from "../wasm/resource.js";
+import { putString, scoped, staging } from "../wasm/scratch.js";
+import type { Layers } from "./definitions.js";
+import { expectPose, NO_ROTATION, POSE_STRIDE, readPose, writeRoot } from "./geometry.js";
+import type { Pose, QuatLike, Root, RootLike, Vec2Like, Vec3, Vec3Like } from "./geometry.js";
+import { type DebugLines, LineKind, readLines } from "./lines.js";
+import { type Id, Member } from "./member.js";
+import { type Curve, nativeCurve, paramValue } from "./params.js";
+import { Rig } from "./rig.js";
+import type { World } from "./world.js";
+
+/** A group's name or index. Where it may be left out, that means every group. */
+export type GroupRef = string | number;
+
+export interface WarmOptions {
+  /** Default 10; 600 at most. */
+  maxSeconds?: number;
+  /** m/s; default 0.001. */
+  settleSpeed?: number;
+  group?: GroupRef;
+}
+
+const TRANSFORM_BYTES = 4 * POSE_STRIDE;
+const BAD_INPUT = "A root or pose must be finite, with no zero scale; the instance repeats its last output";
+const BAD_BONES = `Each bone must be an index into the rig. ${BAD_INPUT}`;
+/** @internal */
+export const BAD_FORCE = "A force must be finite, and its radius not negative";
+const BAD_PLACE = "A position and rotation must be finite";
+
+/** One character: a root and an animated pose going in, a simulated pose coming out. See `World.createInstance`. */
+export class Instance extends Member {
+  readonly #held: { rig: Rig };
+
+  /** @internal */
+  constructor(world: World, id: Id, rig: Rig) {
+    const held = { rig: rig.retain() };
+    super("Instance", world, id, (handle, address) => {
+      wasm.tassel_instance_destroy(handle, address);
+      world.instanceAt[id.index] = undefined;
+      held.rig.release();
+    });
+    this.#held = held;
+    world.instanceAt[id.index] = this;
+  }
+
+  get rig(): Rig {
+    return this.#held.rig;
+  }
+
+  /** A culled instance's output is its input, so only its root needs sending. */
+  get state(): "awake" | "asleep" | "culled" {
+    return abi.instanceState.nameOf(wasm.tassel_instance_get_state(this.handle, this.id)) as "awake";
+  }
+
+  /** Where it stands. Like the pose, this stays until it is set again. */
+  setRoot(root: RootLike): void {
+    const address = staging(abi.root.size);
+    writeRoot(address, root);
+    check(wasm.tassel_instance_set_root(this.handle, this.id, address), BAD_INPUT);
+  }
+
+  getRoot(): Root {
+    return scoped(() => get(abi.root, (root) => wasm.tassel_instance_get_root(this.handle, this.id, root)));
+  }
+
+  /** The animated pose of every bone. Never pass the simulated pose back in. */
+  setPose(pose: Pose): void {
+    const count = this.rig.boneCount;
+    check(wasm.tassel_instance_set_pose(this.handle, this.id, stage(pose, count), count), BAD_INPUT);
+  }
+
+  /** The animated pose of these bones only, in this order. Default: the rig's `inputBones`. */
+  setBones(transforms: Pose, bones?: ArrayLike<number>): void {
+    const count = (bones ?? this.rig.inputBones).length;
+    const address = stage(transforms, count);
+    const list = bones ? address + count * TRANSFORM_BYTES : 0;
+    if (bones) {
+      const { i32 } = heap();
+      for (let i = 0; i < count; i++) i32[(list >> 2) + i] = bones[i] === (bones[i] | 0) ? bones[i] : -1;
+    }
+    check(wasm.tassel_instance_set_bones(this.handle, this.id, list, address, count), BAD_BONES);
+  }
+
+  /** A copy of every bone's simulated pose after the last update. Pass `out` to allocate nothing. */
+  getPose(out?: Pose): Pose {
+    return readPose(wasm.tassel_instance_get_pose(this.handle, this.id), this.rig.boneCount, out);
+  }
+
+  /** As `getPose`, for the rig's `outputBones` only, in that order. */
+  getBones(out?: Pose): Pose {
+    const { outputBones, outputAddress } = this.rig;
+    const address = staging(outputBones.length * abi.transform.size);
+    wasm.tassel_js_gather(
+      address,
+      wasm.tassel_instance_get_pose(this.handle, this.id),
+      outputAddress,
+      outputBones.length,
+    );
+    return readPose(address, outputBones.length, out);
+  }
+
+  /** The move since the last update is not motion: shape and velocity come along. `whip` resets. */
+  teleport(group?: GroupRef): void {
+    check(wasm.tassel_instance_teleport(this.handle, this.id, this.#group(group)));
+  }
+
+  /** Moves the root and teleports every group. */
+  teleportTo(position: Vec3Like, rotation: QuatLike = NO_ROTATION): void {
+    const place = () => [put(abi.point, position, "position"), put(abi.quat, rotation, "rotation")] as const;
+    call(() => wasm.tassel_instance_teleport_to(this.handle, this.id, ...place()), BAD_PLACE);
+  }
+
+  /** Back to the rest pose with no velocity, as of the next update. */
+  reset(group?: GroupRef): void {
+    check(wasm.tassel_instance_reset(this.handle, this.id, this.#group(group)));
+  }
+
+  /** Simulates with the input held until every node has been slow for half a second. True if it settled in time. */
+  warm({ maxSeconds = 10, settleSpeed = 0.001, group }: WarmOptions = {}): boolean {
+    return scoped(() =>
+      get(bool, (settled) => {
+        const status = wasm.tassel_instance_warm(
+          this.handle,
+          this.id,
+          this.#group(group),
+          maxSeconds,
+          settleSpeed,
+          settled,
+        );
+        check(status, "maxSeconds must be from 0 to 600, and settleSpeed not negative");
+      }),
+    );
+  }
+
+  /**
+   * With a rig: swaps to it and its parameters, and groups that keep their name and length keep their motion.
+   * With none: takes the current input as the rest pose.
+   */
+  reregister(rig?: Rig): void {
+    call((error) => wasm.tassel_instance_reregister(this.handle, this.id, rig ? handleOf(rig, Rig) : 0, error));
+    if (!rig) return;
+    rig.retain();
+    this.#held.rig.release();
+    this.#held.rig = rig;
+  }
+
+  /**
+   * Sets one of `parameters()`, or "weight", without losing the motion. For a curve it sets the scale. With no
+   * group it goes to every group whose model has it. Names match whatever their case and underscores.
+   */
+  setParam(name: string, value: number | Vec3Like, group?: GroupRef): void {
+    const count = typeof value === "object" ? 3 : 1;
+    call((error) => {
+      const values = put(count === 3 ? abi.vec3 : f32, value, name);
+      return wasm.tassel_instance_set_param(
+        this.handle,
+        this.id,
+        this.#group(group),
+        putString(name),
+        values,
+        count,
+        error,
+      );
+    });
+  }
+
+  /** Sets a `verlet` curve's keys and scale. */
+  setCurve(name: string, curve: Curve, group?: GroupRef): void {
+    call((error) => {
+      const native = put(abi.curve, nativeCurve(curve), name);
+      return wasm.tassel_instance_set_curve(this.handle, this.id, this.#group(group), putString(name), native, error);
+    });
+  }
+
+  /** The value in force: a curve's scale, and for a `spring` its first joint's. */
+  getParam(name: string, group: GroupRef): number | Vec3 {
+    return scoped(() => {
+      const index = this.#group(group);
+      const values = get(fixed(f32, 3), (result) => {
+        call((error) => wasm.tassel_instance_get_param(this.handle, this.id, index, putString(name), result, error));
+      });
+      const row = wasm.tassel_param_find(abi.solver.valueOf(this.rig.groups[index].solver, "solver"), putString(name));
+      return paramValue(row ? abi.paramInfo.read(row).type : "float", values);
+    });
+  }
+
+  /** Which of the rig's layers a group hits. */
+  setCollisionLayers(layers: Layers, group?: GroupRef): void {
+    const mask = this.rig.layers(layers);
+    check(wasm.tassel_instance_set_collision_layers(this.handle, this.id, this.#group(group), mask));
+  }
+
+  /** 0 animated to 1 simulated, on top of each group's own weight. */
+  setWeight(weight: number): void {
+    check(wasm.tassel_instance_set_weight(this.handle, this.id, weight), "A weight must be from 0 to 1");
+  }
+
+  /** An acceleration in world space, m/s², for the next update. Add it every frame to keep pushing. */
+  addForce(acceleration: Vec3Like, group?: GroupRef): void {
+    const native = () => put(abi.vec3, acceleration, "acceleration");
+    call(() => wasm.tassel_instance_add_force(this.handle, this.id, this.#group(group), native()), BAD_FORCE);
+  }
+
+  /** Pushes nodes away from `center`, fading linearly to nothing at `radius`. */
+  addForceAt(acceleration: number, center: Vec3Like, radius = 1, group?: GroupRef): void {
+    const native = () => put(abi.point, center, "center");
+    call(
+      () => wasm.tassel_instance_add_force_at(this.handle, this.id, this.#group(group), acceleration, native(), radius),
+      BAD_FORCE,
+    );
+  }
+
+  /** `setRoot` in the XY plane: its Z and scale stay. Degrees turn from +X toward +Y. */
+  setRoot2d(x: number, y: number, degrees = 0): void {
+    check(wasm.tassel_instance_set_root_2d(this.handle, this.id, x, y, degrees), BAD_INPUT);
+  }
+
+  teleportTo2d(x: number, y: number, degrees = 0): void {
+    check(wasm.tassel_instance_teleport_to_2d(this.handle, this.id, x, y, degrees), BAD_PLACE);
+  }
+
+  addForce2d(acceleration: Vec2Like, group?: GroupRef): void {
+    const native = () => put(abi.vec2, acceleration, "acceleration");
+    call(() => wasm.tassel_instance_add_force_2d(this.handle, this.id, this.#group(group), native()), BAD_FORCE);
+  }
+
+  addForceAt2d(acceleration: number, x: number, y: number, radius = 1, group?: GroupRef): void {
+    check(
+      wasm.tassel_instance_add_force_at_2d(this.handle, this.id, this.#group(group), acceleration, x, y, radius),
+      BAD_FORCE,
+    );
+  }
+
+  /**
+   * Its bones, radii, colliders and contacts as of the last update.
+   * @param kinds {@link LineKind} bits.
+   * @param origin Subtracted from every position, which keeps far-off lines exact.
+   */
+  debugLines(kinds: number = LineKind.all, origin?: Vec3Like): DebugLines {
+    return readLines(origin, (...rest) => wasm.tassel_instance_debug_lines(this.handle, this.id, kinds, ...rest));
+  }
+
+  #group(group: GroupRef | undefined): number {
+    if (group === undefined) return abi.ALL_GROUPS;
+    const { groups } = this.rig;
+    const index = typeof group === "string" ? groups.findIndex(({ name }) => name === group) : group;
+    if (index in groups) return index;
+    const names = groups.slice(0, 20).map(({ name }) => `"${name}"`);
+    throw new TasselError(
+      "not-found",
+      `The rig has no group ${JSON.stringify(group)}. It has ${names.join(", ") || "none"}.`,
+    );
+  }
+}
+
+/** Leaves room for a list of bones after the pose. */
+function stage(pose: Pose, count: number): number {
+  expectPose(pose, count);
+  const address = staging(count * (TRANSFORM_BYTES + 4));
+  heap().f32.set(pose, address >> 2);
+  return address;
+}

@@ -1,0 +1,168 @@
+import { TasselError } from "../error.js";
+import * as abi from "../wasm/abi.js";
+import { call, create } from "../wasm/call.js";
+import { get, i32, put, readArray } from "../wasm/codec.js";
+import { wasm } from "../wasm/module.js";
+import { Resource } from "../wasm/resource.js";
+import { putString, reserve, scoped } from "../wasm/scratch.js";
+import type { BoneRef, ChainDef, GroupDef, Layers, RigDef } from "./definitions.js";
+import { type Bone, NO_ROTATION, ONE, type Pose, ZERO } from "./geometry.js";
+import { nativeVerlet, type Solver } from "./params.js";
+
+export interface GroupInfo {
+  name: string;
+  solver: Solver;
+  /** Parents first, root and end bones included. */
+  bones: number[];
+  /** How many are simulated. */
+  jointCount: number;
+  /** Steps a second. */
+  rate: number;
+}
+
+function expectLength(list: ArrayLike<unknown> | undefined, other: ArrayLike<unknown> | undefined, message: string) {
+  if (list && list.length !== other?.length) throw new TasselError("invalid", message);
+}
+
+/** Turns names into the indices and bits that C takes. */
+function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial<RigDef>): object {
+  const indices = new Map<string | undefined, number>();
+  bones.forEach(({ name }, index) => indices.set(name, indices.get(name) ?? index));
+  const bone = (ref: BoneRef | undefined) => {
+    if (typeof ref !== "string") return ref;
+    const index = indices.get(ref);
+    if (index === undefined) throw new TasselError("not-found", `The rig has no bone named "${ref}".`);
+    return index;
+  };
+
+  const layerNames: string[] = [];
+  const bit = (name: string) => 1 << (layerNames.includes(name) ? layerNames.indexOf(name) : layerNames.push(name) - 1);
+  const mask = (layers: Layers | undefined) =>
+    typeof layers === "object" ? layers.reduce((all, name) => all | bit(name), 0) : layers;
+
+  const nativeGroup = ({ params, ...group }: GroupDef) => {
+    const native: Record<string, unknown> = { ...group };
+    for (const key of ["root", "center", "bearer"]) native[key] = bone(native[key] as BoneRef | undefined);
+    for (const key of ["bones", "ignored"]) native[key] = (native[key] as BoneRef[] | undefined)?.map(bone);
+    native.collisionLayers = mask(native.collisionLayers as Layers | undefined);
+    native[group.solver] = group.solver === "verlet" ? nativeVerlet(params) : params;
+    const joints = native.jointParams as object[] | undefined;
+    expectLength(
+      joints,
+      native.bones as number[] | undefined,
+      "A group's jointParams must have one entry for each of its bones.",
+    );
+    native.jointParams = joints?.map((joint) => ({ ...params, ...joint }));
+    return native;
+  };
+
+  return {
+    bones: bones.map((def) => ({
+      ...def,
+      parent: bone(def.parent) ?? abi.NO_BONE,
+      rest: { translation: ZERO, rotation: NO_ROTATION, scale: ONE, ...def.rest },
+    })),
+    colliders: colliders.map((def) => ({ ...def, bone: bone(def.bone), layers: mask(def.layers) })),
+    groups: groups.map(nativeGroup),
+    layerNames,
+    ...rest,
+  };
+}
+
+function boneList(rig: number, list: (rig: number, count: number) => number): readonly number[] {
+  return scoped(() => {
+    const count = reserve(i32.size);
+    return Object.freeze(readArray(i32, list(rig, count), i32.read(count)));
+  });
+}
+
+/** @internal */
+export function readBones(count: number, read: (result: number, index: number) => void): Bone[] {
+  return scoped(() => {
+    const result = reserve(abi.bone.size);
+    return Array.from({ length: count }, (_, index) => {
+      read(result, index);
+      return abi.bone.read(result);
+    });
+  });
+}
+
+/** @internal */
+export function restPoseOf(bones: readonly Bone[]): Pose {
+  return new Float32Array(bones.flatMap(({ rest }) => [...rest.translation, ...rest.rotation, ...rest.scale]));
+}
+
+/**
+ * A skeleton and what swings on it. It never changes, and any number of instances share it. Once disposed it makes no
+ * more instances, but can be read for as long as it has any.
+ */
+export class Rig extends Resource {
+  readonly boneCount: number;
+  readonly groups: readonly GroupInfo[];
+  /** The bones to send: those that groups and colliders hang from, and their ancestors, parents first. */
+  readonly inputBones: readonly number[];
+  /** The bones to read back: those whose rotation (`verlet`: and translation) is simulated. */
+  readonly outputBones: readonly number[];
+  /** @internal The C array behind `outputBones`. */
+  readonly outputAddress: number;
+  #bones?: Bone[];
+
+  /** @internal */
+  constructor(handle: number) {
+    super("Rig", handle, wasm.tassel_rig_destroy);
+    this.boneCount = wasm.tassel_rig_bone_count(handle);
+    this.inputBones = boneList(handle, wasm.tassel_rig_input_bones);
+    this.outputBones = boneList(handle, wasm.tassel_rig_output_bones);
+    this.outputAddress = scoped(() => wasm.tassel_rig_output_bones(handle, reserve(i32.size)));
+    this.groups = Array.from({ length: wasm.tassel_rig_group_count(handle) }, (_, index) =>
+      scoped(() =>
+        get(abi.groupInfo, (info) => {
+          call((error) => wasm.tassel_rig_group(handle, index, info, error));
+        }),
+      ),
+    );
+  }
+
+  static create(def: RigDef): Rig {
+    return new Rig(create((error) => wasm.tassel_rig_create(put(abi.rigDef, nativeRig(def), "rig"), error)));
+  }
+
+  /** A rope, a blade of grass or any other `verlet` tree, from its points alone. */
+  static chain(def: ChainDef): Rig {
+    expectLength(def.parents, def.points, "A chain's parents must have one entry for each of its points.");
+    const native = { ...def, params: nativeVerlet(def.params), pointCount: def.points.length };
+    return new Rig(create((error) => wasm.tassel_rig_create_chain(put(abi.chainDef, native, "chain"), error)));
+  }
+
+  get bones(): readonly Bone[] {
+    const handle = this.retainedHandle;
+    return (this.#bones ??= readBones(this.boneCount, (result, index) => {
+      wasm.tassel_rig_bone(result, handle, index);
+    }));
+  }
+
+  /** A new array, with every bone at rest. */
+  restPose(): Pose {
+    return restPoseOf(this.bones);
+  }
+
+  /** The index of the bone with this name, or -1. */
+  findBone(name: string): number {
+    return scoped(() => wasm.tassel_rig_find_bone(this.retainedHandle, putString(name)));
+  }
+
+  /** The mask of these layers of the rig. */
+  layers(layers: Layers): number {
+    if (typeof layers === "number") return layers;
+    return layers.reduce((mask, name) => {
+      const bit = scoped(() => wasm.tassel_rig_layer(this.retainedHandle, putString(name)));
+      if (!bit) throw new TasselError("not-found", `The rig has no layer named "${name}".`);
+      return (mask | bit) >>> 0;
+    }, 0);
+  }
+
+  /** The index of the group with this name, or -1. */
+  findGroup(name: string): number {
+    return scoped(() => wasm.tassel_rig_find_group(this.retainedHandle, putString(name)));
+  }
+}

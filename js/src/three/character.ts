@@ -1,0 +1,120 @@
+import type { Object3D } from "three";
+import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
+import { type Instance, type Rig, TasselError, type UpdateStats } from "../index.js";
+import type { Crowd } from "./crowd.js";
+import { Link } from "./link.js";
+import { checkObjects, objectsByName, objectsOfGltf } from "./skeleton.js";
+import { takeOver } from "./vrm.js";
+
+/** @internal */
+export interface Attachment {
+  object: Object3D;
+  gltf: GLTF | undefined;
+  rig: Rig;
+  warnings: readonly string[];
+  /** The crowd was made for this character alone. */
+  alone: boolean;
+  /** `vrm.update` does the stepping. */
+  drivenByVrm: boolean;
+}
+
+/**
+ * A three.js object with secondary motion.
+ *
+ * A bone's `position`, `quaternion` and `scale` stay the animated pose, for clips and your code to set. The simulated
+ * pose goes to its `matrix`, where skinning, children, `getWorldPosition` and `getWorldQuaternion` find it.
+ */
+export class Character {
+  /** Its world matrix is the instance's root. */
+  readonly object: Object3D;
+  /** For parameters, forces, teleports and the rest of the runtime's calls. */
+  readonly instance: Instance;
+  /** For wind, colliders and culling. */
+  readonly world: Crowd;
+  /** What was odd about its physics. */
+  readonly warnings: readonly string[];
+  /** @internal */
+  link: Link;
+  #bones: readonly (Object3D | undefined)[];
+  readonly #gltf: GLTF | undefined;
+  readonly #alone: boolean;
+  #restoreVrm: (() => void) | undefined;
+
+  /** @internal */
+  constructor(world: Crowd, { object, gltf, rig, warnings, alone, drivenByVrm }: Attachment) {
+    this.object = object;
+    this.world = world;
+    this.warnings = warnings;
+    this.#gltf = gltf;
+    this.#alone = alone;
+    this.#bones = this.#match(rig);
+    this.instance = world.createInstance(rig);
+    if (gltf?.scene === object) {
+      this.#restoreVrm = takeOver(gltf, {
+        update: (dt) => drivenByVrm && this.update(dt),
+        reset: this.reset.bind(this),
+        setInitState: () => {
+          this.link.send(true);
+          this.instance.reregister();
+        },
+      });
+    }
+    this.link = new Link(this.instance, object, this.#bones);
+    world.attached.add(this);
+  }
+
+  /** The object for each bone of its rig. */
+  get bones(): readonly (Object3D | undefined)[] {
+    return this.#bones;
+  }
+
+  /** Call it once a frame, after the mixer and after `vrm.update`. In a {@link Crowd}, update the crowd instead. */
+  update(dt: number): UpdateStats {
+    if (!this.#alone)
+      throw new TasselError("invalid", "This character is in a Crowd. Call crowd.update(dt) once for all of them.");
+    return this.world.update(dt);
+  }
+
+  /** Call it when the object was put somewhere else, so that the jump is not taken for motion. */
+  teleport(): void {
+    this.instance.teleport();
+  }
+
+  /** Back to the animated pose with no velocity, as of the next update. */
+  reset(): void {
+    this.instance.reset();
+  }
+
+  /** Settles it where it stands now; the result shows with the next update. True if it came to rest in time. */
+  warm(options?: Parameters<Instance["warm"]>[0]): boolean {
+    this.link.send(true);
+    return this.instance.warm(options);
+  }
+
+  /** Swaps to another rig for the same object. Groups that keep their name and length keep their motion. */
+  setRig(rig: Rig): void {
+    const bones = this.#match(rig);
+    this.instance.reregister(rig);
+    this.link.release();
+    this.#bones = bones;
+    this.link = new Link(this.instance, this.object, bones);
+  }
+
+  /** Hands the bones back to three.js, and to three-vrm if it had them. */
+  dispose(): void {
+    if (!this.world.attached.delete(this)) return;
+    this.link.release();
+    this.#restoreVrm?.();
+    this.instance.dispose();
+    if (this.#alone) this.world.dispose();
+  }
+
+  #match(rig: Rig): readonly (Object3D | undefined)[] {
+    const nodes = (this.#gltf?.parser.json as { nodes?: { name?: string }[] } | undefined)?.nodes;
+    const sameNodes =
+      nodes?.length === rig.boneCount && nodes.every(({ name }, i) => !name || name === rig.bones[i].name);
+    const bones = this.#gltf && sameNodes ? objectsOfGltf(this.#gltf, this.object) : objectsByName(rig, this.object);
+    checkObjects(rig, this.object, bones);
+    return bones;
+  }
+}

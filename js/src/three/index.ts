@@ -1,0 +1,5 @@
+// Tassel for three.js.
+export { Character } from "./character.js";
+export { attach, type AttachOptions, Crowd, replaceSpringBones } from "./crowd.js";
+export { PhysicsHelper } from "./helper.js";
+export { skeletonOf } from "./skeleton.js";

@@ -1,0 +1,133 @@
+// The per-frame copy between three.js objects and an instance.
+import { Object3D } from "three";
+import { type Instance, POSE_STRIDE } from "../index.js";
+import { writeRoot } from "../runtime/geometry.js";
+import * as abi from "../wasm/abi.js";
+import { heap, wasm } from "../wasm/module.js";
+import { staging } from "../wasm/scratch.js";
+
+const decomposed = new Object3D();
+const rootParts = { position: decomposed.position, rotation: decomposed.quaternion, scale: decomposed.scale };
+
+/**
+ * @internal
+ * Input is each bone's position, quaternion and scale; output goes to its matrix. Writing the quaternion would feed
+ * back wherever no clip resets it, and through the "original" value that AnimationMixer saves and later blends in.
+ */
+export class Link {
+  readonly #instance: Instance;
+  readonly #root: Object3D;
+  readonly #inputs: Object3D[];
+  /** For each input: whether its owner drives `matrix` directly. */
+  readonly #byMatrix: boolean[];
+  readonly #outputs: Object3D[] = [];
+  readonly #offsets: number[] = [];
+  #driving = false;
+
+  constructor(instance: Instance, root: Object3D, objects: readonly (Object3D | undefined)[]) {
+    const { inputBones, outputBones } = instance.rig;
+    this.#instance = instance;
+    this.#root = root;
+    this.#inputs = inputBones.map((bone) => objects[bone] as Object3D);
+    const simulated = new Set(outputBones);
+    this.#byMatrix = inputBones.map((bone, i) => !simulated.has(bone) && !this.#inputs[i].matrixAutoUpdate);
+    for (const bone of outputBones) {
+      const object = objects[bone];
+      if (!object) continue;
+      this.#outputs.push(object);
+      this.#offsets.push(bone * POSE_STRIDE);
+    }
+  }
+
+  /** A bad value does not throw: the instance repeats its last output, and the update counts it. */
+  send(evenIfCulled = false): void {
+    const instance = this.#instance;
+    const { handle } = instance;
+    const inputs = this.#inputs;
+    const address = staging(abi.root.size + inputs.length * abi.transform.size);
+
+    this.#root.updateWorldMatrix(true, false);
+    this.#root.matrixWorld.decompose(rootParts.position, rootParts.rotation, rootParts.scale);
+    writeRoot(address, rootParts);
+    wasm.tassel_instance_set_root(handle, instance.id, address);
+    if (!evenIfCulled && !this.#driving && this.#isCulled()) return;
+
+    const { f32 } = heap();
+    for (let i = 0, at = address >> 2; i < inputs.length; i++, at += POSE_STRIDE) {
+      let object = inputs[i];
+      if (this.#byMatrix[i]) {
+        object.matrix.decompose(decomposed.position, decomposed.quaternion, decomposed.scale);
+        object = decomposed;
+      }
+      const { position, quaternion, scale } = object;
+      f32[at] = position.x;
+      f32[at + 1] = position.y;
+      f32[at + 2] = position.z;
+      f32[at + 3] = quaternion.x;
+      f32[at + 4] = quaternion.y;
+      f32[at + 5] = quaternion.z;
+      f32[at + 6] = quaternion.w;
+      f32[at + 7] = scale.x;
+      f32[at + 8] = scale.y;
+      f32[at + 9] = scale.z;
+    }
+    wasm.tassel_instance_set_bones(handle, instance.id, 0, address, inputs.length);
+  }
+
+  receive(): void {
+    if (this.#isCulled()) {
+      this.release();
+      return;
+    }
+    this.#driving = true;
+    const pose = wasm.tassel_instance_get_pose(this.#instance.handle, this.#instance.id) >> 2;
+    const { f32 } = heap();
+    const outputs = this.#outputs;
+    const offsets = this.#offsets;
+    for (let i = 0; i < outputs.length; i++) {
+      const object = outputs[i];
+      compose(object.matrix.elements, f32, pose + offsets[i]);
+      object.matrixAutoUpdate = false;
+      object.matrixWorldNeedsUpdate = true;
+    }
+  }
+
+  /** Hands the bones back to three.js. */
+  release(): void {
+    if (!this.#driving) return;
+    this.#driving = false;
+    for (const object of this.#outputs) {
+      object.matrixAutoUpdate = true;
+      object.updateMatrix();
+    }
+  }
+
+  #isCulled(): boolean {
+    return wasm.tassel_instance_get_state(this.#instance.handle, this.#instance.id) === CULLED;
+  }
+}
+
+const CULLED = abi.instanceState.valueOf("culled", "state");
+
+/** Matrix4.compose, straight from a pose: going through three's vectors would cost more than the simulation. */
+function compose(matrix: number[], pose: Float32Array, at: number): void {
+  const x = pose[at + 3];
+  const y = pose[at + 4];
+  const z = pose[at + 5];
+  const w = pose[at + 6];
+  const scaleX = 2 * pose[at + 7];
+  const scaleY = 2 * pose[at + 8];
+  const scaleZ = 2 * pose[at + 9];
+  matrix[0] = (0.5 - y * y - z * z) * scaleX;
+  matrix[1] = (x * y + w * z) * scaleX;
+  matrix[2] = (x * z - w * y) * scaleX;
+  matrix[4] = (x * y - w * z) * scaleY;
+  matrix[5] = (0.5 - x * x - z * z) * scaleY;
+  matrix[6] = (y * z + w * x) * scaleY;
+  matrix[8] = (x * z + w * y) * scaleZ;
+  matrix[9] = (y * z - w * x) * scaleZ;
+  matrix[10] = (0.5 - x * x - y * y) * scaleZ;
+  matrix[12] = pose[at];
+  matrix[13] = pose[at + 1];
+  matrix[14] = pose[at + 2];
+}

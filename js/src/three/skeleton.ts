@@ -1,0 +1,88 @@
+// Which three.js object each bone of a rig is.
+import type { Object3D } from "three";
+import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
+import { type BoneDef, type Rig, TasselError } from "../index.js";
+
+/** GLTFLoader strips dots and brackets from `name`, and keeps the file's spelling in `userData`. */
+function nameOf(object: Object3D): string {
+  return typeof object.userData.name === "string" ? object.userData.name : object.name;
+}
+
+/** Parents first. Object3D.traverse recurses, and would overflow on a very deep skeleton. */
+function descendants(root: Object3D): Object3D[] {
+  const found = [...root.children];
+  for (const object of found) for (const child of object.children) found.push(child);
+  return found;
+}
+
+/** Everything below an object, as the `bones` of `Rig.create`. The rest pose is the way it stands now. */
+export function skeletonOf(root: Object3D): BoneDef[] {
+  const objects = descendants(root);
+  const indices = new Map<Object3D | null, number>(objects.map((object, index) => [object, index]));
+  return objects.map((object) => ({
+    name: nameOf(object),
+    parent: indices.get(object.parent),
+    rest: {
+      translation: object.position.toArray(),
+      rotation: object.quaternion.toArray(),
+      scale: object.scale.toArray(),
+    },
+  }));
+}
+
+/** @internal A glTF that holds nothing but an object's skeleton. */
+export function documentOfObject(root: Object3D): object {
+  const bones = skeletonOf(root);
+  const nodes = bones.map(({ name, rest }) => ({ name, ...rest, children: undefined as number[] | undefined }));
+  bones.forEach(({ parent }, index) => {
+    if (typeof parent === "number") (nodes[parent].children ??= []).push(index);
+  });
+  return { asset: { version: "2.0" }, nodes };
+}
+
+/** @internal A loaded glTF's nodes and extensions, without all that needs its buffers. */
+export function documentOfGltf(gltf: GLTF): object {
+  const { asset, nodes = [], scenes, scene, extensions, extensionsUsed } = gltf.parser.json as Record<string, unknown>;
+  const bare = (nodes as object[]).map((node) => ({ ...node, mesh: undefined, skin: undefined, weights: undefined }));
+  return { asset, nodes: bare, scenes, scene, extensions, extensionsUsed };
+}
+
+/** @internal By node index, where `root` is `gltf.scene` or a clone of it. */
+export function objectsOfGltf(gltf: GLTF, root: Object3D): (Object3D | undefined)[] {
+  const objects: (Object3D | undefined)[] = [];
+  const pairs: [Object3D, Object3D | undefined][] = [[gltf.scene, root]];
+  for (const [original, copy] of pairs) {
+    const index = gltf.parser.associations.get(original)?.nodes;
+    if (index !== undefined) objects[index] ??= copy;
+    original.children.forEach((child, i) => pairs.push([child, copy?.children[i]]));
+  }
+  return objects;
+}
+
+/** @internal By name; bones that share a name take the objects of that name in turn. */
+export function objectsByName(rig: Rig, root: Object3D): (Object3D | undefined)[] {
+  const named = new Map<string, Object3D[]>();
+  for (const object of descendants(root).reverse()) {
+    const list = named.get(nameOf(object));
+    if (list) list.push(object);
+    else named.set(nameOf(object), [object]);
+  }
+  return rig.bones.map(({ name }) => named.get(name)?.pop());
+}
+
+/** @internal A bone under another parent than the rig's would swing to motion that it does not have. */
+export function checkObjects(rig: Rig, root: Object3D, objects: readonly (Object3D | undefined)[]): void {
+  for (const index of rig.inputBones) {
+    const { name, parent } = rig.bones[index];
+    const object = objects[index];
+    if (!object)
+      throw new TasselError("not-found", `The rig's bone "${name}" is not below the object that it was attached to.`);
+    if (object.parent === (parent < 0 ? root : objects[parent])) continue;
+    const expected = parent < 0 ? "the attached object" : `"${rig.bones[parent].name}"`;
+    const advice = "Attach before moving bones about, or make the rig from skeletonOf(object).";
+    throw new TasselError(
+      "invalid",
+      `The rig has "${name}" directly below ${expected}, but the scene does not. ${advice}`,
+    );
+  }
+}

@@ -1,0 +1,196 @@
+import type { Vec3 } from "../runtime/geometry.js";
+import { tidy } from "../runtime/params.js";
+import { Rig } from "../runtime/rig.js";
+import * as abi from "../wasm/abi.js";
+import { call, create } from "../wasm/call.js";
+import { put } from "../wasm/codec.js";
+import { wasm } from "../wasm/module.js";
+import { handleOf, Resource } from "../wasm/resource.js";
+import { type Bytes, getString, putBytes, putString, toBytes } from "../wasm/scratch.js";
+import { Model } from "./model.js";
+import { decode, readStrings, takeBytes } from "./results.js";
+import type { RigFile } from "./rig-file.js";
+
+/** A rig file, Decentraland metadata or a Townstead definition: its bytes, its text, or the parsed object. */
+export type PhysicsFile = Bytes | RigFile | Record<string, unknown>;
+
+/** "names" is `springbone` names alone, with Decentraland's defaults. */
+export type PhysicsSource = "rig" | "dcl" | "names" | "vrm0" | "vrm1" | "townstead";
+
+/** "vrm" is the model with VRM 1.0's spring-bone extensions, and "glb" the model alone, segmented. */
+export type PhysicsFormat = "rig" | "dcl" | "vrm" | "townstead" | "glb";
+
+/** Text is read as on the command line, such as "0,-1,0" or "Head". Null is "none"; anything else goes as JSON. */
+export type SettingValue = string | number | boolean | object | null;
+
+export interface Written {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** The same as text; "" for "vrm" and "glb". */
+  text: string;
+  /** For the user: what changed, or what the format could not hold. */
+  notes: string[];
+}
+
+/** @internal */
+export function physicsBytes(file: PhysicsFile): Uint8Array {
+  const parsed = Object.prototype.toString.call(file) === "[object Object]";
+  return toBytes(parsed ? JSON.stringify(file, null, 2) : (file as Bytes), "A physics file");
+}
+
+function settingText(value: SettingValue): string {
+  if (value === null) return "none";
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+function written(isText: boolean, write: (file: number, notes: number, error: number) => number): Written {
+  const [bytes, notes] = takeBytes(2, ([file, text], error) => write(file, text, error));
+  return { bytes, text: isText ? decode(bytes) : "", notes: decode(notes).split("\n").filter(Boolean) };
+}
+
+/** What swings on a model: its groups, colliders, layers and settings. */
+export class Physics extends Resource {
+  readonly model: Model;
+
+  private constructor(model: Model, handle: number) {
+    super("Physics", handle, () => {
+      wasm.tassel_physics_destroy(handle);
+      model.release();
+    });
+    this.model = model.retain();
+  }
+
+  /** The model's own: VRM extensions, a Townstead definition's chains or `springbone` names. Throws `not-found` if it has none. */
+  static fromModel(model: Model): Physics {
+    return new Physics(
+      model,
+      create((error) => wasm.tassel_physics_from_model(handleOf(model, Model), error)),
+    );
+  }
+
+  /** The kind of file is told by its content. A chain with `segments` adds bones to the model. */
+  static load(model: Model, file: PhysicsFile, { name }: { name?: string } = {}): Physics {
+    const bytes = physicsBytes(file);
+    return new Physics(
+      model,
+      create((error) =>
+        wasm.tassel_physics_load(handleOf(model, Model), putBytes(bytes), bytes.length, putString(name), error),
+      ),
+    );
+  }
+
+  get source(): PhysicsSource {
+    return getString(wasm.tassel_physics_source(this.handle)) as PhysicsSource;
+  }
+
+  /** What was odd but did not stop the load. */
+  get warnings(): string[] {
+    return readStrings(this.handle, wasm.tassel_physics_warning_count, wasm.tassel_physics_warning);
+  }
+
+  /** Bone i of the rig is bone i of the model. The rig needs neither the physics nor the model afterwards. */
+  createRig(): Rig {
+    return new Rig(create((error) => wasm.tassel_physics_create_rig(this.handle, error)));
+  }
+
+  /**
+   * Changes one value, for rigs and files made afterwards.
+   * @param group "all", or a group's name, its root bone's name or its index.
+   * @param name A parameter, or a setting as the rig file spells it: "center", "collisionLayers", "limit.angle".
+   */
+  set(group: string | number, name: string, value: SettingValue): void {
+    call((error) =>
+      wasm.tassel_physics_set(
+        this.handle,
+        putString(String(group)),
+        putString(name),
+        putString(settingText(value)),
+        error,
+      ),
+    );
+  }
+
+  /** Makes `spring` groups move as in Decentraland's desktop client: no `center`, and no bone under 1 cm turns. */
+  playAsExplorer(): void {
+    wasm.tassel_physics_play_as_explorer(this.handle);
+  }
+
+  /** Writes it in another format. `notes` lists what that loses; a format that can hold no group throws `unsupported`. */
+  convert(format: PhysicsFormat): Written {
+    const id = abi.physicsFormat.valueOf(format, "format");
+    return written(format !== "vrm" && format !== "glb", (...results) =>
+      wasm.tassel_physics_convert(this.handle, id, ...results),
+    );
+  }
+
+  /** All of it as a rig file's object, to edit and give back to `Physics.load`. */
+  toRigFile(): RigFile {
+    return JSON.parse(this.convert("rig").text) as RigFile;
+  }
+}
+
+export interface PhysicsEdit {
+  /** The file's name, for messages and for choosing a new file's format. */
+  name?: string;
+  /** As for `Physics.set`; default "all". A bone that is in no group starts a new one, where the format allows. */
+  group?: string | number;
+  /** One of `presets()`, applied first. */
+  preset?: string;
+  /** Values by name. In a rig file, `model` picks a new group's model. */
+  set?: Readonly<Record<string, SettingValue>>;
+  /** Decentraland metadata: first move an earlier export's tuning to this model's hash. */
+  rekey?: boolean;
+  /** The earlier hash, or its start; default: the entry whose bones fit best. */
+  rekeyFrom?: string;
+  /** For a new file. Default: a rig file if `name` ends in .tassel.json, else what suits the model. */
+  newFormat?: "rig" | "dcl" | "townstead";
+}
+
+/** `tassel set`: edits a physics file, and keeps its comments, order and layout. With no file it starts one. */
+export function editPhysics(
+  model: Model,
+  file: PhysicsFile | undefined,
+  { name, group, set = {}, ...edit }: PhysicsEdit,
+): Written {
+  const bytes = physicsBytes(file ?? "");
+  const assignments = Object.entries(set).map(([key, value]) => `${key}=${settingText(value)}`);
+  return written(true, (...results) => {
+    const native = put(abi.physicsEdit, { ...edit, group: group?.toString(), assignments }, "edit");
+    return wasm.tassel_physics_edit_file(
+      handleOf(model, Model),
+      putBytes(bytes),
+      bytes.length,
+      putString(name),
+      native,
+      ...results,
+    );
+  });
+}
+
+/** A starting point for a `spring` group, from Decentraland's recommended ranges. */
+export interface Preset {
+  name: string;
+  help: string;
+  stiffness: number;
+  gravityPower: number;
+  gravityDir: Vec3;
+  drag: number;
+  /** A bone of Decentraland's avatar. */
+  center: string;
+  /** The same bone by its VRM name, for `Model.humanoidBone`. */
+  humanoidCenter: string;
+}
+
+export function presets(): Preset[] {
+  const all: Preset[] = [];
+  for (let address; (address = wasm.tassel_preset_at(all.length));) {
+    const { stiffness, gravityPower, gravityDir, drag, ...names } = abi.preset.read(address);
+    all.push({
+      ...names,
+      stiffness: tidy(stiffness),
+      gravityPower: tidy(gravityPower),
+      gravityDir: gravityDir.map(tidy) as Vec3,
+      drag: tidy(drag),
+    });
+  }
+  return all;
+}

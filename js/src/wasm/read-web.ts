@@ -1,0 +1,3 @@
+export function readWasm(place: string | URL): Promise<Response | BufferSource> {
+  return fetch(place);
+}
