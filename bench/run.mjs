@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { benchJavaScript } from "./javascript.mjs";
 import { timeThreeVrm } from "./three-vrm.mjs";
 
 const { values: options } = parseArgs({
@@ -108,3 +109,4 @@ const across = (isa, measure, combine = median) => combine(rounds.map((round) =>
 console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.versions.node}. Median of ${rounds.length} rounds.\n`);
 printTimes(isas, across);
 printRatios(isas, across);
+await benchJavaScript(Object.fromEntries(exported)["crowd-spring"], rounds.length, Number(options.seconds));

@@ -23,32 +23,38 @@ function place(node, { translation, rotation }) {
   node.quaternion.fromArray(rotation);
 }
 
-function pose({ nodes, clip, firstFrame, home }, frame) {
+export function pose({ nodes, clip, firstFrame, home }, frame) {
   const now = clip[(frame + firstFrame) % clip.length];
   for (let i = 0; i < now.length; i++) place(nodes[i], now[i]);
   nodes[0].position.add(home);
 }
 
-function makeAvatar(avatar, clips) {
+/** An avatar's three.js objects, root first, for `pose`. */
+export function makeSkeleton(avatar, clips) {
   const root = new Object3D();
   const bones = avatar.bones.map(() => new Object3D());
   avatar.bones.forEach((bone, i) => {
     place(bones[i], bone);
     (bones[bone.parent] ?? root).add(bones[i]);
   });
+  return {
+    nodes: [root, ...bones],
+    clip: clips[avatar.clip],
+    firstFrame: avatar.firstFrame,
+    home: new Vector3(...avatar.home),
+  };
+}
+
+function makeAvatar(avatar, clips) {
+  const skeleton = makeSkeleton(avatar, clips);
+  const [root, ...bones] = skeleton.nodes;
   const colliders = avatar.colliders.map((def) => {
     const collider = makeCollider(def);
     bones[def.bone].add(collider);
     return collider;
   });
   const manager = new VRMSpringBoneManager();
-  const made = {
-    manager,
-    nodes: [root, ...bones],
-    clip: clips[avatar.clip],
-    firstFrame: avatar.firstFrame,
-    home: new Vector3(...avatar.home),
-  };
+  const made = { ...skeleton, manager };
   pose(made, 0);
   root.updateMatrixWorld(true);
   const groups = colliders.length > 0 ? [{ colliders }] : [];
@@ -62,19 +68,12 @@ function makeAvatar(avatar, clips) {
 }
 
 /** Nanoseconds for one step of one joint: the lower quartile of the samples, as for our own figures. */
-export function timeThreeVrm(scene, seconds) {
-  const avatars = scene.avatars.map((avatar) => makeAvatar(avatar, scene.clips));
-  const joints = avatars.reduce((sum, { manager }) => sum + manager.joints.size, 0);
+export function timeFrames(joints, seconds, playFrame) {
   const frames = Math.ceil(3000 / joints);
   let frame = 0;
   const sample = () => {
     const start = performance.now();
-    for (const end = frame + frames; frame < end; frame++) {
-      for (const avatar of avatars) {
-        pose(avatar, frame);
-        avatar.manager.update(1 / 60);
-      }
-    }
+    for (const end = frame + frames; frame < end; frame++) playFrame(frame);
     return ((performance.now() - start) * 1e6) / (frames * joints);
   };
   for (let i = 0; i < 20; i++) sample(); // lets the JIT finish
@@ -83,4 +82,15 @@ export function timeThreeVrm(scene, seconds) {
     samples.push(sample());
   }
   return samples.sort((a, b) => a - b)[Math.round((samples.length - 1) / 4)];
+}
+
+export function timeThreeVrm(scene, seconds) {
+  const avatars = scene.avatars.map((avatar) => makeAvatar(avatar, scene.clips));
+  const joints = avatars.reduce((sum, { manager }) => sum + manager.joints.size, 0);
+  return timeFrames(joints, seconds, (frame) => {
+    for (const avatar of avatars) {
+      pose(avatar, frame);
+      avatar.manager.update(1 / 60);
+    }
+  });
 }

@@ -99,7 +99,10 @@ export function restPoseOf(bones: readonly Bone[]): Pose {
 export class Rig extends Resource {
   readonly boneCount: number;
   readonly groups: readonly GroupInfo[];
-  /** The bones to send: those that groups and colliders hang from, and their ancestors, parents first. */
+  /**
+   * The bones to send: those that groups and colliders hang from, and their ancestors, parents first. A `spring` or
+   * `whip` bone needs sending as well if a clip moves it.
+   */
   readonly inputBones: readonly number[];
   /** The bones to read back: those whose rotation (`verlet`: and translation) is simulated. */
   readonly outputBones: readonly number[];

@@ -43,8 +43,6 @@ export interface WorldOptions {
    * 0 is no limit, and the default here; in `tassel/three` the default is 6.
    */
   maxMillisecondsPerFrame?: number;
-  /** Both give the same bits. Default "wasm", which is SIMD. */
-  isa?: "wasm" | "scalar";
   /** Up to three planes from your own scene, once a step for each colliding node. It must not call Tassel. */
   contacts?: (query: ContactQuery) => readonly ContactPlane[] | undefined;
 }

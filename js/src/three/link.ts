@@ -5,6 +5,7 @@ import { writeRoot } from "../runtime/geometry.js";
 import * as abi from "../wasm/abi.js";
 import { heap, wasm } from "../wasm/module.js";
 import { staging } from "../wasm/scratch.js";
+import { watchedBones } from "./skeleton.js";
 
 const decomposed = new Object3D();
 const rootParts = { position: decomposed.position, rotation: decomposed.quaternion, scale: decomposed.scale };
@@ -17,7 +18,10 @@ const rootParts = { position: decomposed.position, rotation: decomposed.quaterni
 export class Link {
   readonly #instance: Instance;
   readonly #root: Object3D;
+  readonly #bones: number[];
   readonly #inputs: Object3D[];
+  /** What the instance holds for each input. Most never change, and are not sent again. */
+  readonly #sent: Float64Array;
   /** For each input: whether its owner drives `matrix` directly. */
   readonly #byMatrix: boolean[];
   readonly #outputs: Object3D[] = [];
@@ -25,12 +29,14 @@ export class Link {
   #driving = false;
 
   constructor(instance: Instance, root: Object3D, objects: readonly (Object3D | undefined)[]) {
-    const { inputBones, outputBones } = instance.rig;
+    const { outputBones } = instance.rig;
+    this.#bones = watchedBones(instance.rig);
+    this.#sent = new Float64Array(this.#bones.length * POSE_STRIDE).fill(NaN);
     this.#instance = instance;
     this.#root = root;
-    this.#inputs = inputBones.map((bone) => objects[bone] as Object3D);
+    this.#inputs = this.#bones.map((bone) => objects[bone] as Object3D);
     const simulated = new Set(outputBones);
-    this.#byMatrix = inputBones.map((bone, i) => !simulated.has(bone) && !this.#inputs[i].matrixAutoUpdate);
+    this.#byMatrix = this.#bones.map((bone, i) => !simulated.has(bone) && !this.#inputs[i].matrixAutoUpdate);
     for (const bone of outputBones) {
       const object = objects[bone];
       if (!object) continue;
@@ -44,7 +50,7 @@ export class Link {
     const instance = this.#instance;
     const { handle } = instance;
     const inputs = this.#inputs;
-    const address = staging(abi.root.size + inputs.length * abi.transform.size);
+    const address = staging(abi.root.size + inputs.length * (abi.transform.size + 4));
 
     this.#root.updateWorldMatrix(true, false);
     this.#root.matrixWorld.decompose(rootParts.position, rootParts.rotation, rootParts.scale);
@@ -52,26 +58,23 @@ export class Link {
     wasm.tassel_instance_set_root(handle, instance.id, address);
     if (!evenIfCulled && !this.#driving && this.#isCulled()) return;
 
-    const { f32 } = heap();
-    for (let i = 0, at = address >> 2; i < inputs.length; i++, at += POSE_STRIDE) {
+    const { f32, i32 } = heap();
+    const sent = this.#sent;
+    const list = address + inputs.length * abi.transform.size;
+    let count = 0;
+    for (let i = 0, at = 0; i < inputs.length; i++, at += POSE_STRIDE) {
       let object = inputs[i];
       if (this.#byMatrix[i]) {
         object.matrix.decompose(decomposed.position, decomposed.quaternion, decomposed.scale);
         object = decomposed;
       }
-      const { position, quaternion, scale } = object;
-      f32[at] = position.x;
-      f32[at + 1] = position.y;
-      f32[at + 2] = position.z;
-      f32[at + 3] = quaternion.x;
-      f32[at + 4] = quaternion.y;
-      f32[at + 5] = quaternion.z;
-      f32[at + 6] = quaternion.w;
-      f32[at + 7] = scale.x;
-      f32[at + 8] = scale.y;
-      f32[at + 9] = scale.z;
+      if (!readIfChanged(object, sent, at)) continue;
+      const to = (address >> 2) + count * POSE_STRIDE;
+      for (let k = 0; k < POSE_STRIDE; k++) f32[to + k] = sent[at + k];
+      i32[(list >> 2) + count++] = this.#bones[i];
     }
-    wasm.tassel_instance_set_bones(handle, instance.id, 0, address, inputs.length);
+    // After a refusal, nothing is known to have arrived.
+    if (count && wasm.tassel_instance_set_bones(handle, instance.id, list, address, count) !== 0) sent.fill(NaN);
   }
 
   receive(): void {
@@ -108,6 +111,21 @@ export class Link {
 }
 
 const CULLED = abi.instanceState.valueOf("culled", "state");
+
+// prettier-ignore
+function readIfChanged({ position: p, quaternion: q, scale: s }: Object3D, last: Float64Array, at: number): boolean {
+  if (
+    last[at] === p.x && last[at + 1] === p.y && last[at + 2] === p.z &&
+    last[at + 3] === q.x && last[at + 4] === q.y && last[at + 5] === q.z && last[at + 6] === q.w &&
+    last[at + 7] === s.x && last[at + 8] === s.y && last[at + 9] === s.z
+  ) {
+    return false;
+  }
+  last[at] = p.x; last[at + 1] = p.y; last[at + 2] = p.z;
+  last[at + 3] = q.x; last[at + 4] = q.y; last[at + 5] = q.z; last[at + 6] = q.w;
+  last[at + 7] = s.x; last[at + 8] = s.y; last[at + 9] = s.z;
+  return true;
+}
 
 /** Matrix4.compose, straight from a pose: going through three's vectors would cost more than the simulation. */
 function compose(matrix: number[], pose: Float32Array, at: number): void {

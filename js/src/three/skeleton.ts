@@ -70,9 +70,20 @@ export function objectsByName(rig: Rig, root: Object3D): (Object3D | undefined)[
   return rig.bones.map(({ name }) => named.get(name)?.pop());
 }
 
+/** @internal Every bone whose animated pose matters, parents first: a clip may move any of a group's own. */
+export function watchedBones({ bones, inputBones, groups }: Rig): number[] {
+  const watched = new Set<number>();
+  for (const start of [...inputBones, ...groups.flatMap((group) => group.bones)]) {
+    const line = [];
+    for (let bone = start; bone >= 0 && !watched.has(bone); bone = bones[bone].parent) line.push(bone);
+    for (const bone of line.reverse()) watched.add(bone);
+  }
+  return [...watched];
+}
+
 /** @internal A bone under another parent than the rig's would swing to motion that it does not have. */
 export function checkObjects(rig: Rig, root: Object3D, objects: readonly (Object3D | undefined)[]): void {
-  for (const index of rig.inputBones) {
+  for (const index of watchedBones(rig)) {
     const { name, parent } = rig.bones[index];
     const object = objects[index];
     if (!object)

@@ -1,0 +1,106 @@
+// The npm package beside three-vrm, on the same 100 avatars in one process.
+// By itself: node bench/javascript.mjs [ROUNDS]   The command line is $TASSEL or build/tassel.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { init, POSE_STRIDE, Rig, World } from "tassel";
+import { Crowd } from "tassel/three";
+import { makeSkeleton, pose, timeFrames, timeThreeVrm } from "./three-vrm.mjs";
+
+const AVATARS = 100;
+const DT = 1 / 60;
+// Nothing may sleep or be skipped: every joint takes a step in every frame, as three-vrm's do.
+const ALWAYS_STEP = { sleep: false, maxMillisecondsPerFrame: 0 };
+
+function makeRig({ bones, chains }) {
+  return Rig.create({
+    bones: bones.map(({ parent, ...rest }, index) => ({ name: `bone${index}`, parent, rest })),
+    groups: chains.map(({ root, dragForce, ...params }) => ({
+      solver: "spring",
+      root,
+      params: { ...params, drag: dragForce },
+    })),
+    settings: { prewarm: false },
+  });
+}
+
+function timeWorld(world, rigs, seconds, playFrame) {
+  const joints = rigs.flatMap((rig) => rig.groups).reduce((sum, group) => sum + group.jointCount, 0);
+  let stats;
+  const time = timeFrames(joints, seconds, (frame) => (stats = playFrame(frame)));
+  if (stats.jointSteps !== joints) throw new Error(`${stats.jointSteps} of ${joints} joints took a step`);
+  for (const object of [world, ...rigs]) object.dispose();
+  return time;
+}
+
+/** Sets the three.js bones as for three-vrm, and counts reading them and writing the result back. */
+function timeThree(scene, seconds) {
+  const crowd = new Crowd(ALWAYS_STEP);
+  const rigs = scene.avatars.map(makeRig);
+  const avatars = scene.avatars.map((avatar, i) => {
+    const skeleton = makeSkeleton(avatar, scene.clips);
+    skeleton.nodes.slice(1).forEach((bone, index) => (bone.name = `bone${index}`));
+    crowd.attach(skeleton.nodes[0], { rig: rigs[i] });
+    return skeleton;
+  });
+  return timeWorld(crowd, rigs, seconds, (frame) => {
+    for (const avatar of avatars) pose(avatar, frame);
+    return crowd.update(DT);
+  });
+}
+
+/** Sends each root and the animated bones, and copies every simulated bone out. */
+function timeArrays(scene, seconds) {
+  const world = new World(ALWAYS_STEP);
+  const rigs = scene.avatars.map(makeRig);
+  const flatten = ({ translation, rotation }) => [...translation, ...rotation, 1, 1, 1];
+  const clips = scene.clips.map((clip) =>
+    clip.map(([root, ...body]) => ({ root, body: new Float32Array(body.flatMap(flatten)) })),
+  );
+  const animated = Int32Array.from(scene.clips[0][0].slice(1).keys());
+  const avatars = scene.avatars.map(({ home, clip, firstFrame }, i) => ({
+    home,
+    firstFrame,
+    clip: clips[clip],
+    instance: world.createInstance(rigs[i]),
+    output: new Float32Array(rigs[i].outputBones.length * POSE_STRIDE),
+  }));
+  const root = { position: [0.5, 0.5, 0.5], rotation: undefined };
+  return timeWorld(world, rigs, seconds, (frame) => {
+    for (const { instance, clip, firstFrame, home } of avatars) {
+      const now = clip[(frame + firstFrame) % clip.length];
+      for (let axis = 0; axis < 3; axis++) root.position[axis] = home[axis] + now.root.translation[axis];
+      root.rotation = now.root.rotation;
+      instance.setRoot(root);
+      instance.setBones(now.body, animated);
+    }
+    const stats = world.update(DT);
+    for (const { instance, output } of avatars) instance.getBones(output);
+    return stats;
+  });
+}
+
+/** Prints a Markdown table. `crowd` is what `tassel bench --export --scene crowd-spring` gives. */
+export async function benchJavaScript(crowd, rounds, seconds) {
+  await init();
+  const scene = { ...crowd, avatars: crowd.avatars.slice(0, AVATARS) };
+  const contenders = [
+    ["three-vrm", timeThreeVrm],
+    ["`tassel/three`", timeThree, 5],
+    ["`tassel`, typed arrays", timeArrays, 30],
+  ];
+  const results = Array.from({ length: rounds }, () => contenders.map(([, time]) => time(scene, seconds)));
+  const median = (measure) => results.map(measure).sort((a, b) => a - b)[rounds >> 1];
+  console.log(`JavaScript, on the first ${AVATARS} avatars of \`crowd-spring\`:\n`);
+  console.log("| Through | ns a joint-step | Times three-vrm | Goal |\n| --- | --- | --- | --- |");
+  contenders.forEach(([name, , goal], i) => {
+    const ratio = median((times) => times[0] / times[i]);
+    const verdict = goal ? `≥ ${goal}${ratio < goal ? " (missed)" : ""}` : "";
+    console.log(`| ${name} | ${median((times) => times[i]).toFixed(1)} | ${ratio.toFixed(1)} | ${verdict} |`);
+  });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const cli = process.env.TASSEL ?? fileURLToPath(new URL("../build/tassel", import.meta.url));
+  const crowd = execFileSync(cli, ["bench", "--export", "--scene", "crowd-spring"], { maxBuffer: 1 << 28 });
+  await benchJavaScript(JSON.parse(crowd), Number(process.argv[2] ?? 5), 0.3);
+}

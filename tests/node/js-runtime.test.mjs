@@ -1,0 +1,349 @@
+// The runtime through the npm package.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as tassel from "tassel";
+import { circle2d, degrees2d, evaluateCurve, init, LineKind, parameters, POSE_STRIDE, Rig, World } from "tassel";
+import { Quaternion, Vector3 } from "three";
+import { distance } from "./support/cli.mjs";
+
+assert.throws(() => new World(), /await init\(\)/);
+await assert.rejects(init(new Uint8Array([1, 2, 3])), { code: "io", message: /Cannot load tassel\.wasm/ });
+await init();
+
+const DT = 1 / 60;
+const bones = [
+  { name: "Head" },
+  { name: "Hair", parent: "Head" },
+  { name: "Tip", parent: "Hair", rest: { translation: [0, -0.5, 0] } },
+];
+const pendulum = (group = {}, more = {}) =>
+  Rig.create({ bones, groups: [{ solver: "spring", root: "Hair", ...group }], settings: { prewarm: false }, ...more });
+
+function stage(rig = pendulum(), options = { interpolate: false }) {
+  const world = new World(options);
+  const instance = world.createInstance(rig);
+  world.update(0);
+  const run = (frames, each) => {
+    for (let frame = 0; frame < frames; frame++) {
+      each?.(frame);
+      world.update(DT);
+    }
+  };
+  return { rig, world, instance, run };
+}
+
+/** Where a bone of a single chain is, in the instance's space. */
+function place(instance, bone = instance.rig.boneCount - 1) {
+  const pose = instance.getPose();
+  const point = new Vector3();
+  for (let at = bone * POSE_STRIDE; at >= 0; at -= POSE_STRIDE) {
+    point.applyQuaternion(new Quaternion().fromArray(pose, at + 3)).add(new Vector3().fromArray(pose, at));
+  }
+  return point.toArray();
+}
+
+const near = (a, b, limit = 1e-4) => assert.ok(distance(a, b) < limit, `${a} is not ${b}`);
+const rope = (def) => Rig.chain({ points: [0, 1, 2, 3].map((i) => [0, -0.1 * i, 0]), ...def });
+
+test("a spring follows the VRM formula", () => {
+  const { instance, run } = stage(
+    pendulum({ params: { stiffness: 1, drag: 0.2, gravityPower: 2, gravityDir: [1, 0, 0] } }),
+  );
+  let [now, before] = [new Vector3(0, -0.5, 0), new Vector3(0, -0.5, 0)];
+  for (let step = 0; step < 30; step++) {
+    const inertia = now.clone().sub(before).multiplyScalar(0.8);
+    [now, before] = [
+      inertia
+        .add(now)
+        .add(new Vector3(2 * DT, -DT, 0))
+        .setLength(0.5),
+      now,
+    ];
+    run(1);
+    near(place(instance), now.toArray());
+  }
+});
+
+test("a whole pose, the input bones and chosen bones are the same input", () => {
+  const outputs = ["pose", "inputs", "chosen"].map((way) => {
+    const { rig, instance, run } = stage();
+    const pose = rig.restPose();
+    const slice = (bone) => [...pose.subarray(bone * POSE_STRIDE, (bone + 1) * POSE_STRIDE)];
+    run(20, (frame) => {
+      pose[0] = 0.02 * frame;
+      if (way === "pose") instance.setPose(pose);
+      if (way === "inputs") instance.setBones(new Float32Array(rig.inputBones.flatMap(slice)));
+      if (way === "chosen") instance.setBones(new Float32Array(slice(0)), [0]);
+    });
+    assert.deepEqual(instance.getBones(), instance.getPose().slice(POSE_STRIDE, 2 * POSE_STRIDE));
+    assert.ok(place(instance)[0] < pose[0] - 0.01, "the tip trails");
+    return instance.getPose();
+  });
+  assert.deepEqual(outputs[1], outputs[0]);
+  assert.deepEqual(outputs[2], outputs[0]);
+});
+
+test("a root keeps double precision, and takes three.js vectors", () => {
+  const { instance, run } = stage();
+  instance.setRoot({ position: new Vector3(1e5 + 1e-6, 2, 3), rotation: new Quaternion(0, 1, 0, 0), scale: [2, 2, 2] });
+  run(1);
+  assert.deepEqual(instance.getRoot(), { position: [1e5 + 1e-6, 2, 3], rotation: [0, 1, 0, 0], scale: [2, 2, 2] });
+});
+
+test("wind, forces and parameters balance the stiffness where they should", () => {
+  // At rest, h·stiffness pulls down and h²·acceleration pulls aside: 45° when the acceleration is 60·stiffness.
+  const diagonal = [Math.SQRT1_2 / 2, -Math.SQRT1_2 / 2, 0];
+  const pushes = [
+    ({ world }) => world.setWind({ acceleration: [120, 0, 0] }),
+    ({ world }) => world.addForce([120, 0, 0]),
+    ({ instance }) => instance.addForce([120, 0, 0], "Hair"),
+    ({ instance }) => instance.addForce2d([120, 0]),
+    ({ world }) => world.addForceAt(240, [-1e4, 0, 0], 2e4),
+    ({ instance }) => instance.addForceAt(240, [-1e4, 0, 0], 2e4),
+    ({ instance }) => {
+      instance.setParam("gravityPower", 2);
+      instance.setParam("gravity_dir", [1, 0, 0], 0);
+    },
+  ];
+  for (const push of pushes) {
+    const scene = stage();
+    scene.run(240, () => push(scene));
+    near(place(scene.instance), diagonal, 1e-3);
+  }
+});
+
+test("weight, reset, warm, teleport and reregister", () => {
+  const { instance, run } = stage(pendulum({ params: { gravityPower: 2, gravityDir: [1, 0, 0] } }));
+  assert.equal(instance.warm(), true);
+  run(1);
+  const settled = place(instance);
+  near(settled, [Math.SQRT1_2 / 2, -Math.SQRT1_2 / 2, 0], 1e-3);
+  instance.teleportTo([0, 0, 0.5]);
+  run(1);
+  near(place(instance), settled);
+  instance.setWeight(0);
+  run(1);
+  near(place(instance), [0, -0.5, 0]);
+  instance.setWeight(1);
+
+  const other = pendulum({ params: { drag: 0.4 } });
+  instance.reregister(other);
+  other.dispose();
+  assert.equal(instance.getParam("drag", "Hair"), 0.4);
+  assert.deepEqual(instance.getParam("gravityDir", 0), [0, -1, 0]);
+  run(1);
+  assert.ok(place(instance)[0] > 0.3, "it keeps its motion");
+  instance.reset();
+  run(1);
+  near(place(instance), [0, -0.5, 0]);
+});
+
+test("named layers join rigs, world colliders and the ground", () => {
+  const group = { collisionLayers: ["wall"], params: { gravityPower: 2, gravityDir: [1, 0, 0] } };
+  const { world, instance, run } = stage(pendulum(group));
+  world.layers(["taken first"]);
+  const wall = world.createCollider({ shape: "plane", normal: [-1, 0, 0], layers: ["wall"] }, [0.1, 0, 0]);
+  const reach = () => (run(120), place(instance)[0]);
+  near([reach()], [0.1], 5e-3);
+  wall.move([0.2, 0, 0]);
+  near([reach()], [0.2], 5e-3);
+  instance.setCollisionLayers([]);
+  assert.ok(reach() > 0.35);
+  instance.setCollisionLayers(["wall"]);
+  wall.dispose();
+  assert.ok(reach() > 0.35);
+
+  const floor = new World();
+  floor.setGround(-0.15, ["ground"]);
+  const params = { collision: 0.01, constantAcceleration: [1, -9.81, 0] };
+  const lying = floor.createInstance(rope({ params, collisionLayers: floor.layers(["ground"]) }));
+  floor.update(DT);
+  near([place(lying)[1]], [-0.14], 2e-3);
+});
+
+test("the contacts callback supplies planes, and what it throws comes out of update", () => {
+  let failure;
+  const contacts = (query) => {
+    assert.equal(query.instance, scene.instance);
+    failure?.();
+    return [{ point: [0.1, 0, 0], normal: [-1, 0, 0] }];
+  };
+  const scene = stage(pendulum({ collisionLayers: 1, params: { gravityPower: 2, gravityDir: [1, 0, 0] } }), {
+    contacts,
+    sleep: false,
+  });
+  scene.run(120);
+  near([place(scene.instance)[0]], [0.1], 5e-3);
+  failure = () => assert.fail("mine");
+  assert.throws(() => scene.run(1), /mine/);
+  failure = () => scene.world.dispose();
+  assert.throws(() => scene.run(1), /inside one of its own callbacks/);
+  failure = undefined;
+  scene.run(1);
+});
+
+test("a snapshot replays to the same bits", () => {
+  const shake = ({ instance, run }) => (
+    run(30, (frame) => instance.setRoot({ position: [0.1 * Math.sin(frame / 4), 0, 0] })),
+    instance.getPose()
+  );
+  const scene = stage();
+  const snapshot = scene.world.snapshot();
+  const first = shake(scene);
+  scene.world.restore(snapshot);
+  assert.deepEqual(shake(scene), first);
+  assert.throws(() => scene.world.restore(snapshot.subarray(0, 20)), { code: "invalid" });
+});
+
+test("culling and sleep show in the state and the stats", () => {
+  const { world, instance, run } = stage();
+  run(120);
+  assert.equal(instance.state, "asleep");
+  world.setCulling({ viewer: [50, 0, 0], maxDistance: 10 });
+  run(60);
+  assert.equal(instance.state, "culled");
+  assert.equal(world.update(DT).culled, 1);
+});
+
+test("a planar chain stays in its plane and outside a circle; shared settings and curves reach it", () => {
+  const world = new World();
+  const layers = world.layers(["toys"]);
+  world.shareSettings("rope", {
+    collision: 0.01,
+    damping: {
+      scale: 0.1,
+      curve: [
+        [0, 1],
+        [1, 0.5],
+      ],
+    },
+  });
+  const instance = world.createInstance(rope({ planar: true, sharedSettings: "rope", collisionLayers: layers }));
+  const ball = world.createCollider({ ...circle2d([0, 0], 0.1), layers }, [-0.5, -0.3, 0]);
+  for (let frame = 0; frame <= 120; frame++) {
+    instance.setRoot2d(0, 0);
+    ball.move2d(Math.min(-0.5 + frame / 100, -0.05), -0.3);
+    world.update(DT);
+  }
+  const tip = place(instance);
+  assert.equal(tip[2], 0);
+  assert.ok(distance(tip, [-0.05, -0.3, 0]) > 0.109);
+  assert.equal(instance.getParam("damping", 0), 0.1);
+  instance.setCurve("damping", {
+    scale: 0.3,
+    curve: [
+      [0, 1, 0, 0],
+      [1, 0, 0, 0],
+    ],
+  });
+  assert.equal(instance.getParam("damping", 0), 0.3);
+  near([degrees2d(tassel.transform2d([1, 2], 30).rotation)], [30]);
+  near(
+    [
+      evaluateCurve(
+        {
+          scale: 2,
+          curve: [
+            [0, 1],
+            [1, 0],
+          ],
+        },
+        0.25,
+      ),
+    ],
+    [1.5],
+  );
+  assert.deepEqual(tassel.box2d([1, 2], [3, 4]).halfExtents.slice(0, 2), [3, 4]);
+});
+
+test("debug lines trace the bones and colliders", () => {
+  const colliders = Array.from({ length: 40 }, () => ({
+    shape: "sphere",
+    bone: "Head",
+    offset: [1, 0, 0],
+    radius: 0.25,
+  }));
+  const { instance, run } = stage(pendulum({}, { colliders }));
+  run(1);
+  near([...instance.debugLines(LineKind.bone, [0, 1, 0]).positions], [0, -1, 0, 0, -1.5, 0]);
+  const { count, positions, kinds, groups } = instance.debugLines(LineKind.collider);
+  assert.ok(count > 1024 && kinds.every((kind) => kind === LineKind.collider) && groups.every((group) => group === -1));
+  for (let i = 0; i < positions.length; i += 3) near([distance([...positions.subarray(i, i + 3)], [1, 0, 0])], [0.25]);
+});
+
+test("the parameter table has the documented defaults", () => {
+  const defaults = Object.fromEntries(parameters("spring").map((row) => [row.name, row.default]));
+  assert.deepEqual(defaults, { stiffness: 2, gravityPower: 0, gravityDir: [0, -1, 0], drag: 0.5, hitRadius: 0 });
+  for (const solver of tassel.SOLVERS) {
+    const { instance } = stage(pendulum({ solver }));
+    for (const { name, default: value } of parameters(solver))
+      assert.deepEqual(instance.getParam(name, 0), value, name);
+  }
+});
+
+test("mistakes throw, and say where they are", () => {
+  const { world, instance, run } = stage();
+  const mistakes = [
+    [() => pendulum({ root: "Hare" }), /no bone named "Hare"/],
+    [() => pendulum({ solver: "rope" }), /groups\[0\]\.solver must be one of spring, whip, verlet/],
+    [() => pendulum({ params: { stifness: 1 } }), /no field "stifness".*stiffness/],
+    [() => pendulum({ params: { drag: "0.5" } }), /drag must be a number/],
+    [() => pendulum({ params: { gravityDir: [0, 1] } }), /gravityDir must be 3 numbers/],
+    [() => pendulum({ params: { drag: -1 } }), /drag/],
+    [() => pendulum({ root: undefined, bones: [1, 2], jointParams: [{}] }), /one entry for each/],
+    [() => rope({ parents: [-1] }), /one entry for each/],
+    [() => world.update(NaN), /dt must be/],
+    [() => world.createInstance({}), /Expected a Rig/],
+    [() => instance.setPose(new Float32Array(3)), /30 floats/],
+    [() => instance.getPose(new Float32Array(3)), /30 floats/],
+    [() => instance.setBones(new Float32Array(10), [7]), /index into the rig/],
+    [() => instance.setRoot({ position: [0, NaN, 0] }), /finite/],
+    [() => instance.setParam("bounce", 1), /bounce/],
+    [() => instance.reset("Tail"), /no group "Tail". It has "Hair"/],
+  ];
+  for (const [mistake, message] of mistakes) assert.throws(mistake, { name: "TasselError", message });
+  run(2);
+  assert.ok(instance.getPose().every(Number.isFinite));
+});
+
+test("objects may be disposed in any order, and throw afterwards", () => {
+  const { rig, world, instance, run } = stage();
+  const collider = world.createCollider({ shape: "sphere", radius: 1 });
+  rig.dispose();
+  assert.throws(() => world.createInstance(rig), { code: "stale" });
+  const others = Array.from({ length: 20 }, () => rope());
+  run(5);
+  near(place(instance), [0, -0.5, 0]);
+  world.dispose();
+  world.dispose();
+  for (const use of [
+    () => run(1),
+    () => instance.getPose(),
+    () => instance.setRoot({}),
+    () => collider.move([0, 0, 0]),
+    () => rig.bones,
+  ]) {
+    assert.throws(use, { code: "stale" });
+  }
+  for (const object of [instance, collider, rig, ...others]) object.dispose();
+});
+
+test("memory may grow in mid-run, and is given back", async () => {
+  const { wasm } = await import("../../js/dist/wasm/module.js");
+  const play = (grow) => {
+    const { rig, world, instance, run } = stage();
+    const pose = instance.getPose();
+    run(10, (frame) => {
+      if (grow) wasm.memory.grow(1);
+      instance.setRoot({ position: [frame / 50, 0, 0] });
+      instance.getPose(pose);
+    });
+    rig.dispose();
+    world.dispose();
+    return pose;
+  };
+  assert.deepEqual(play(true), play(false));
+  const size = wasm.memory.buffer.byteLength;
+  for (let i = 0; i < 2000; i++) play(false);
+  assert.equal(wasm.memory.buffer.byteLength, size);
+});
