@@ -2,7 +2,7 @@
 // By itself: node bench/javascript.mjs [ROUNDS]   The command line is $TASSEL or build/tassel.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { init, POSE_STRIDE, Rig, World } from "tassel";
+import { init, Rig, World } from "tassel";
 import { Crowd } from "tassel/three";
 import { makeSkeleton, pose, timeFrames, timeThreeVrm } from "./three-vrm.mjs";
 
@@ -48,33 +48,34 @@ function timeThree(scene, seconds) {
   });
 }
 
-/** Sends each root and the animated bones, and copies every simulated bone out. */
-function timeArrays(scene, seconds) {
+/** Sends each root and the animated bones. The poses are then copied out, or viewed where they lie as a C host does. */
+function timeArrays(scene, seconds, copy) {
   const world = new World(ALWAYS_STEP);
   const rigs = scene.avatars.map(makeRig);
   const flatten = ({ translation, rotation }) => [...translation, ...rotation, 1, 1, 1];
   const clips = scene.clips.map((clip) =>
-    clip.map(([root, ...body]) => ({ root, body: new Float32Array(body.flatMap(flatten)) })),
+    clip.map(([root, ...body]) => ({ ...root, body: new Float32Array(body.flatMap(flatten)) })),
   );
   const animated = Int32Array.from(scene.clips[0][0].slice(1).keys());
   const avatars = scene.avatars.map(({ home, clip, firstFrame }, i) => ({
-    home,
+    home: Float64Array.from(home),
     firstFrame,
     clip: clips[clip],
     instance: world.createInstance(rigs[i]),
-    output: new Float32Array(rigs[i].outputBones.length * POSE_STRIDE),
+    output: rigs[i].restPose(),
   }));
   const root = { position: [0.5, 0.5, 0.5], rotation: undefined };
   return timeWorld(world, rigs, seconds, (frame) => {
     for (const { instance, clip, firstFrame, home } of avatars) {
       const now = clip[(frame + firstFrame) % clip.length];
-      for (let axis = 0; axis < 3; axis++) root.position[axis] = home[axis] + now.root.translation[axis];
-      root.rotation = now.root.rotation;
+      for (let axis = 0; axis < 3; axis++) root.position[axis] = home[axis] + now.translation[axis];
+      root.rotation = now.rotation;
       instance.setRoot(root);
       instance.setBones(now.body, animated);
     }
     const stats = world.update(DT);
-    for (const { instance, output } of avatars) instance.getBones(output);
+    for (const avatar of avatars)
+      avatar.output = copy ? avatar.instance.getPose(avatar.output) : avatar.instance.viewPose();
     return stats;
   });
 }
@@ -86,7 +87,8 @@ export async function benchJavaScript(crowd, rounds, seconds) {
   const contenders = [
     ["three-vrm", timeThreeVrm],
     ["`tassel/three`", timeThree, 5],
-    ["`tassel`, typed arrays", timeArrays, 30],
+    ["typed arrays, `viewPose`", (...args) => timeArrays(...args, false), 30],
+    ["typed arrays, `getPose`", (...args) => timeArrays(...args, true), 30],
   ];
   const results = Array.from({ length: rounds }, () => contenders.map(([, time]) => time(scene, seconds)));
   const median = (measure) => results.map(measure).sort((a, b) => a - b)[rounds >> 1];

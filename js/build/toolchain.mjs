@@ -107,7 +107,6 @@ export async function compile(units) {
 
 export async function link(objects, output, flags) {
   fs.mkdirSync(path.dirname(path.resolve(root, output)), { recursive: true });
-  // No -O here: with one, clang runs whichever wasm-opt it finds. With the stack first, an overflow traps.
-  const layout = "-Wl,--stack-first,-z,stack-size=1048576,--strip-all";
-  await clang([...objects, layout, ...flags, "-o", output]);
+  // No -O here: with one, clang runs whichever wasm-opt it finds.
+  await clang([...objects, "-Wl,--strip-all", ...flags, "-o", output]);
 }

@@ -7,14 +7,17 @@ import { compile, filesIn, link, root } from "./toolchain.mjs";
 /** Each layer, with those whose headers it may see. */
 const layers = { runtime: [], base: [], formats: ["base"], tools: ["formats", "base"] };
 
-// Only the runtime runs every frame, so the rest is built for size.
-const forSpeed = ["-O2"];
+// Only the runtime runs every frame, so the rest is built for size alone. -O2 makes the runtime larger and no faster.
+const forFrames = ["-Os", "-flto"];
 const forSize = ["-Oz", "-flto"];
+
+// With the stack first, an overflow traps. Below 2 GiB, an address is the same number whether signed or not.
+const memoryLayout = `-Wl,--stack-first,-z,stack-size=${2 ** 20},--max-memory=${2 ** 31}`;
 
 export function libraryUnits() {
   return Object.entries(layers).flatMap(([layer, others]) => {
-    if (!fs.existsSync(path.join(root, "src", layer))) return [];
-    const flags = [...(layer === "runtime" ? forSpeed : forSize), ...[layer, ...others].map((name) => `-Isrc/${name}`)];
+    const headers = [layer, ...others].map((name) => `-Isrc/${name}`);
+    const flags = [...(layer === "runtime" ? forFrames : forSize), ...headers];
     return filesIn(`src/${layer}`, ".c").map((source) => ({ source, flags }));
   });
 }
@@ -29,10 +32,10 @@ export async function writeAbi() {
 
 export async function buildLibrary(exports) {
   const objects = await compile([...libraryUnits(), { source: "js/native/shim.c", flags: forSize }]);
-  // Below 2 GiB, every address is the same number in JavaScript whether it is read as signed or not.
   const flags = [
     "-mexec-model=reactor",
-    `-Wl,--max-memory=${2 ** 31},--compress-relocations`,
+    memoryLayout,
+    "-Wl,--compress-relocations",
     ...exports.map((name) => `-Wl,--export=${name}`),
   ];
   await link(objects, "js/dist/tassel.wasm", flags);
@@ -44,6 +47,6 @@ export async function buildCommandLine() {
   );
   const sources = ["cli", "scenes", "bench"].flatMap((folder) => filesIn(folder, ".c"));
   // The benchmark's reference must be compiled as the runtime is.
-  const units = sources.map((source) => ({ source, flags: [...forSpeed, ...headers] }));
-  await link(await compile([...libraryUnits(), ...units]), "js/dist/tassel-cli.wasm", [`-Wl,--max-memory=${2 ** 31}`]);
+  const units = sources.map((source) => ({ source, flags: [...forFrames, ...headers] }));
+  await link(await compile([...libraryUnits(), ...units]), "js/dist/tassel-cli.wasm", [memoryLayout]);
 }

@@ -55,8 +55,3 @@ static tassel_status list_folder(void *context, const char *folder, void (*found
 void tassel_js_connect_files(tassel_load_options *options) {
     options->files = (tassel_file_reader){.read = read_file, .release = release_file, .list = list_folder};
 }
-
-void tassel_js_gather(tassel_transform *transforms, const tassel_transform *pose, const int32_t *bones, int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        transforms[i] = pose[bones[i]];
-}

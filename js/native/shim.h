@@ -12,7 +12,4 @@ void tassel_js_connect_files(tassel_load_options *options);
 void tassel_js_connect_progress(tassel_play_options *options);
 tassel_write_fn *tassel_js_writer(void);
 
-/* Copies transforms[i] = pose[bones[i]]. */
-void tassel_js_gather(tassel_transform *transforms, const tassel_transform *pose, const int32_t *bones, int32_t count);
-
 #endif

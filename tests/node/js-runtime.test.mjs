@@ -75,7 +75,7 @@ test("a whole pose, the input bones and chosen bones are the same input", () => 
       if (way === "inputs") instance.setBones(new Float32Array(rig.inputBones.flatMap(slice)));
       if (way === "chosen") instance.setBones(new Float32Array(slice(0)), [0]);
     });
-    assert.deepEqual(instance.getBones(), instance.getPose().slice(POSE_STRIDE, 2 * POSE_STRIDE));
+    assert.deepEqual(instance.viewPose(), instance.getPose());
     assert.ok(place(instance)[0] < pose[0] - 0.01, "the tip trails");
     return instance.getPose();
   });

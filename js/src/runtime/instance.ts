@@ -6,7 +6,7 @@ import { heap, wasm } from "../wasm/module.js";
 import { handleOf } from "../wasm/resource.js";
 import { putString, scoped, staging } from "../wasm/scratch.js";
 import type { Layers } from "./definitions.js";
-import { expectPose, NO_ROTATION, POSE_STRIDE, readPose, writeRoot } from "./geometry.js";
+import { expectPose, NO_ROTATION, POSE_STRIDE, writeRoot } from "./geometry.js";
 import type { Pose, QuatLike, Root, RootLike, Vec2Like, Vec3, Vec3Like } from "./geometry.js";
 import { type DebugLines, LineKind, readLines } from "./lines.js";
 import { type Id, Member } from "./member.js";
@@ -35,6 +35,7 @@ const BAD_PLACE = "A position and rotation must be finite";
 /** One character: a root and an animated pose going in, a simulated pose coming out. See `World.createInstance`. */
 export class Instance extends Member {
   readonly #held: { rig: Rig };
+  #view: Pose | undefined;
 
   /** @internal */
   constructor(world: World, id: Id, rig: Rig) {
@@ -88,20 +89,24 @@ export class Instance extends Member {
 
   /** A copy of every bone's simulated pose after the last update. Pass `out` to allocate nothing. */
   getPose(out?: Pose): Pose {
-    return readPose(wasm.tassel_instance_get_pose(this.handle, this.id), this.rig.boneCount, out);
+    const pose = this.viewPose();
+    if (!out) return pose.slice();
+    expectPose(out, this.rig.boneCount);
+    out.set(pose);
+    return out;
   }
 
-  /** As `getPose`, for the rig's `outputBones` only, in that order. */
-  getBones(out?: Pose): Pose {
-    const { outputBones, outputAddress } = this.rig;
-    const address = staging(outputBones.length * abi.transform.size);
-    wasm.tassel_js_gather(
-      address,
-      wasm.tassel_instance_get_pose(this.handle, this.id),
-      outputAddress,
-      outputBones.length,
-    );
-    return readPose(address, outputBones.length, out);
+  /**
+   * The simulated pose with no copy: a window on WebAssembly's memory, to read and never to write. Ask again each
+   * frame, which allocates nothing: making any object may empty it, and disposing this one leaves it meaningless.
+   */
+  viewPose(): Readonly<Pose> {
+    const { handle } = this;
+    if (!this.#view?.length) {
+      const at = wasm.tassel_instance_get_pose(handle, this.id) >> 2;
+      this.#view = heap().f32.subarray(at, at + this.rig.boneCount * POSE_STRIDE);
+    }
+    return this.#view;
   }
 
   /** The move since the last update is not motion: shape and velocity come along. `whip` resets. */
@@ -143,6 +148,7 @@ export class Instance extends Member {
    */
   reregister(rig?: Rig): void {
     call((error) => wasm.tassel_instance_reregister(this.handle, this.id, rig ? handleOf(rig, Rig) : 0, error));
+    this.#view = undefined;
     if (!rig) return;
     rig.retain();
     this.#held.rig.release();

@@ -106,8 +106,6 @@ export class Rig extends Resource {
   readonly inputBones: readonly number[];
   /** The bones to read back: those whose rotation (`verlet`: and translation) is simulated. */
   readonly outputBones: readonly number[];
-  /** @internal The C array behind `outputBones`. */
-  readonly outputAddress: number;
   #bones?: Bone[];
 
   /** @internal */
@@ -116,7 +114,6 @@ export class Rig extends Resource {
     this.boneCount = wasm.tassel_rig_bone_count(handle);
     this.inputBones = boneList(handle, wasm.tassel_rig_input_bones);
     this.outputBones = boneList(handle, wasm.tassel_rig_output_bones);
-    this.outputAddress = scoped(() => wasm.tassel_rig_output_bones(handle, reserve(i32.size)));
     this.groups = Array.from({ length: wasm.tassel_rig_group_count(handle) }, (_, index) =>
       scoped(() =>
         get(abi.groupInfo, (info) => {

@@ -83,13 +83,12 @@ export class Link {
       return;
     }
     this.#driving = true;
-    const pose = wasm.tassel_instance_get_pose(this.#instance.handle, this.#instance.id) >> 2;
-    const { f32 } = heap();
+    const pose = this.#instance.viewPose();
     const outputs = this.#outputs;
     const offsets = this.#offsets;
     for (let i = 0; i < outputs.length; i++) {
       const object = outputs[i];
-      compose(object.matrix.elements, f32, pose + offsets[i]);
+      compose(object.matrix.elements, pose, offsets[i]);
       object.matrixAutoUpdate = false;
       object.matrixWorldNeedsUpdate = true;
     }
@@ -128,7 +127,7 @@ function readIfChanged({ position: p, quaternion: q, scale: s }: Object3D, last:
 }
 
 /** Matrix4.compose, straight from a pose: going through three's vectors would cost more than the simulation. */
-function compose(matrix: number[], pose: Float32Array, at: number): void {
+function compose(matrix: number[], pose: Readonly<Float32Array>, at: number): void {
   const x = pose[at + 3];
   const y = pose[at + 4];
   const z = pose[at + 5];
