@@ -47,6 +47,6 @@ export async function buildCommandLine() {
   );
   const sources = ["cli", "scenes", "bench"].flatMap((folder) => filesIn(folder, ".c"));
   // The benchmark's reference must be compiled as the runtime is.
-  const units = sources.map((source) => ({ source, flags: [...forFrames, ...headers] }));
+  const units = sources.map((source) => ({ source, flags: [...forFrames, "-DTASSEL_NO_CODECS", ...headers] }));
   await link(await compile([...libraryUnits(), ...units]), "js/dist/tassel-cli.wasm", [memoryLayout]);
 }

@@ -105,7 +105,8 @@ export interface Inspection {
   meshes: number;
   vertices: number;
   triangles: number;
-  bones: { name: string; parent: number | null; position: Vec3; group: number | null }[];
+  /** `parent` and `group` are indices, or -1. */
+  bones: { name: string; parent: number; position: Vec3; group: number }[];
   groups: InspectedGroup[];
   colliders: { shape: string; bone: string | null; [more: string]: unknown }[];
   clips: { name: string; duration: number; channels: number }[];
