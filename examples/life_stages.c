@@ -63,22 +63,22 @@ static tassel_status grow_up(tassel_world *world, const tassel_rig *baby, const 
     tassel_status status = tassel_instance_create(world, baby, &fox, error);
     if (status != TASSEL_OK)
         return status;
-    run(world, fox, &root, 60);
+    run(world, fox, &root, 20);
     report(world, fox, baby, "baby");
 
     /* Chains that keep their name and length keep their motion. New ones start their own. */
     status = tassel_instance_reregister(world, fox, adult, error);
     if (status != TASSEL_OK)
         return status;
-    run(world, fox, &root, 1);
-    report(world, fox, adult, "adult, a frame later");
+    tassel_world_update(world, 0, NULL);
+    report(world, fox, adult, "adult");
 
     /* Live adjustment: one chain by its name, then all of them. */
     const float floppy = 0.9f, muted = 0;
     status = tassel_instance_set_param(world, fox, tassel_rig_find_group(adult, "left"), "damping", &floppy, 1, error);
     if (status == TASSEL_OK)
         status = tassel_instance_set_param(world, fox, TASSEL_ALL_GROUPS, "response_forward", &muted, 1, error);
-    run(world, fox, &root, 180);
+    run(world, fox, &root, 360);
     report(world, fox, adult, "forward drag muted");
     return status;
 }

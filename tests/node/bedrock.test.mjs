@@ -78,7 +78,7 @@ test("the life-stage example keeps its tail's motion", () => {
   const output = execFileSync(path.join(path.dirname(executable), "examples/life_stages"), { encoding: "utf8" });
   const [baby, adult, muted] = [...output.matchAll(/tails (\d+), .* ([\d.]+) degrees/g)].map((match) => match.slice(1).map(Number));
   assert.deepEqual([baby[0], adult[0]], [1, 3]);
-  assert.ok(Math.abs(adult[1] - baby[1]) < 2, output);
+  assert.ok(baby[1] > 5 && adult[1] === baby[1], output);
   // With no drag left, it hangs at gravity × droop_angle.
   assert.ok(Math.abs(muted[1] - 0.3 * 40) < 0.2, output);
 });
