@@ -63,6 +63,8 @@ static void the_rest_of_molang_counts_as_zero_and_is_named(void **state) {
     check_molang("1 + (q.item_name(0, 1) == 'bow')", 0, 1, "query.item_name;");
     check_molang("1 + math.sin(", 0, 0, "a value is missing;");
     check_molang("math.clamp(1, 2)", 0, 0, "a math function has the wrong number of arguments;");
+    check_molang("1\xC2\xA0+ 2", 0, 3, "");
+    check_molang("1 \xE2\x80\x93 2", 0, 0, "it has a character that is not plain ASCII;");
     check_molang("1,5", 0, 0, "it has a stray comma; write decimals with a point;");
     enum { LENGTH = 100001 };
     char *text = calloc(LENGTH + 1, 1);

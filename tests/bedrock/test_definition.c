@@ -22,7 +22,7 @@ enum { MAX_BONES = 32 };
 
 #define TAIL(name, turn, length)                                                                                       \
     "{'name': '" name "', 'rotation': [0, " turn ", 0], 'cubes': [{'origin': [-1, -1, 0], 'size': [2, 2, " length "]}" \
-                                                                                                                  "]}"
+    "]}"
 #define FOX(chains)                                                                                                    \
     PACK({"fox.json", "{'geometry': 'three', 'scale': 1.5, 'offset': [0, 10, 2], 'stages': {'baby': {"                 \
                       "'geometry': 'fox:one', 'scale': 0.5, 'offset': [0, 1, 0]}, 'teen': {}}, "                       \

@@ -82,10 +82,11 @@ static void read_bone(geo_reader *geo, const tassel_json *json, int32_t inherite
         index = geo->geometry->bone_count;
         if (!tassel_geometry_add_bone(reader, geo->geometry, json, name))
             return;
-        if (!TASSEL_PUSH(reader->arena, geo->parents, geo->parent_count)) {
-            tassel_read_out_of_memory(reader);
-            return;
-        }
+        TASSEL_PUSH(reader->arena, geo->parents, geo->parent_count);
+    }
+    if (!geo->parents || reader->arena->failed) {
+        tassel_read_out_of_memory(reader);
+        return;
     }
     tassel_geometry_bone *bone = &geo->geometry->bones[index];
     if (tassel_bedrock_text(reader, json, "parent"))
@@ -102,8 +103,7 @@ static void read_bone(geo_reader *geo, const tassel_json *json, int32_t inherite
         bone->cube_count = 0;
     }
     const tassel_json *cubes = hidden ? NULL : tassel_bedrock_member(reader, json, "cubes", TASSEL_JSON_ARRAY);
-    for (int32_t i = 0; tassel_bedrock_more(reader, cubes, i) && tassel_bedrock_is_object(reader, &cubes->items[i]);
-         i++) {
+    for (int32_t i = 0; cubes && i < cubes->count && tassel_bedrock_is_object(reader, &cubes->items[i]); i++) {
         tassel_cube *cube = TASSEL_PUSH(reader->arena, bone->cubes, bone->cube_count);
         if (cube)
             read_cube(reader, json, &cubes->items[i], cube);

@@ -54,7 +54,7 @@ typedef struct compiler {
 
 static void fail(compiler *c, const char *problem) {
     if (!c->problem)
-        c->problem = problem;
+        c->problem = (unsigned char)*c->at > 127 ? "it has a character that is not plain ASCII" : problem;
     c->at = c->end;
 }
 
@@ -76,8 +76,9 @@ static void emit_number(compiler *c, double number, int32_t inputs) {
 }
 
 static bool next_is(compiler *c, const char *symbol) {
-    while (*c->at == ' ' || (*c->at >= '\t' && *c->at <= '\r'))
-        c->at++;
+    /* Formulas are pasted from web pages, no-break spaces and all. */
+    while (*c->at == ' ' || (*c->at >= '\t' && *c->at <= '\r') || tassel_starts_with(c->at, "\xC2\xA0"))
+        c->at += *c->at == '\xC2' ? 2 : 1;
     return strncmp(c->at, symbol, strlen(symbol)) == 0;
 }
 
