@@ -40,6 +40,9 @@ tassel_sample_fn tassel_sample_blockbench;
 /* Adds `model` as a GLB and destroys it. NULL stands for a failure that `error` already holds. */
 tassel_status tassel_sample_add_model(tassel_sample_files *files, const char *path, tassel_model *model,
                                       tassel_error *error);
+/* Lines up to a NULL, in which single quotes stand for double ones. */
+tassel_status tassel_sample_add_json(tassel_sample_files *files, const char *path, const char *const *lines,
+                                     tassel_error *error);
 /* Both copy the contents. */
 tassel_status tassel_sample_add_text(tassel_sample_files *files, const char *path, const char *text,
                                      tassel_error *error);

@@ -19,7 +19,7 @@ COMMAND(hash)
 
 COMMAND(studio)
 
-/* sample */
+COMMAND(sample)
 
 COMMAND(bench)
 

@@ -1,0 +1,120 @@
+/* The sample character's skeleton and physics. */
+#include "character.h"
+
+#include "samples.h"
+
+typedef struct bone_row {
+    const char *name;
+    int32_t parent;
+    tassel_vec3 position;
+} bone_row;
+
+static const bone_row middle_bones[BONE_UPPER_ARM] = {
+    {"Root", -1, {0, 0, 0}},
+    {"Hips", BONE_ROOT, {0, 0.6F, 0}},
+    {"Spine", BONE_HIPS, {0, 0.7F, 0}},
+    {"Chest", BONE_SPINE, {0, 0.82F, 0}},
+    {"Neck", BONE_CHEST, {0, 0.98F, 0}},
+    {"Head", BONE_NECK, {0, 1.03F, 0}},
+    {"Ponytail_1", BONE_HEAD, {0, 1.345F, -0.165F}},
+    {"Ponytail_2", BONE_PONYTAIL, {0, 1.39F, -0.26F}},
+    {"Ponytail_3", BONE_PONYTAIL + 1, {0, 1.34F, -0.35F}},
+    {"Ponytail_4", BONE_PONYTAIL + 2, {0, 1.24F, -0.385F}},
+    {"Ponytail_5", BONE_PONYTAIL + 3, {0, 1.13F, -0.385F}},
+    {"Ponytail_end", BONE_PONYTAIL + 4, {0, 1.02F, -0.42F}},
+    {"Tail_1", BONE_HIPS, {0, 0.585F, -0.09F}},
+    {"Tail_2", BONE_TAIL, {0, 0.515F, -0.2F}},
+    {"Tail_3", BONE_TAIL + 1, {0, 0.465F, -0.32F}},
+    {"Tail_4", BONE_TAIL + 2, {0, 0.46F, -0.45F}},
+    {"Tail_5", BONE_TAIL + 3, {0, 0.51F, -0.57F}},
+};
+
+static const bone_row left_bones[SIDE_BONES] = {
+    {"UpperArm", BONE_CHEST, {0.125F, 0.92F, 0.005F}},
+    {"Forearm", BONE_UPPER_ARM, {0.195F, 0.78F, 0.005F}},
+    {"Hand", BONE_FOREARM, {0.25F, 0.655F, 0.015F}},
+    {"Thigh", BONE_HIPS, {0.066F, CHARACTER_ANKLE + 2 * CHARACTER_LEG_BONE, 0}},
+    {"Shin", BONE_THIGH, {0.066F, CHARACTER_ANKLE + CHARACTER_LEG_BONE, 0}},
+    {"Foot", BONE_SHIN, {0.066F, CHARACTER_ANKLE, 0}},
+    {"Earring_1", BONE_HEAD, {0.262F, 1.315F, 0}},
+    {"Earring_2", BONE_EARRING, {0.262F, 1.255F, 0}},
+    {"Earring_end", BONE_EARRING + 1, {0.262F, 1.17F, 0}},
+};
+
+/* Single quotes stand for double ones. */
+static const char *const physics[] = {
+    "{",
+    "  'version': 1,",
+    "  'colliders': [",
+    "    {'shape': 'sphere', 'bone': 'Head', 'offset': [0, 0.17, 0], 'radius': 0.205, 'layers': ['head']},",
+    "    {'shape': 'capsule', 'bone': 'Chest', 'offset': [0, -0.06, 0], 'tail': [0, 0.05, 0], 'radius': 0.115, "
+    "'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Hips', 'offset': [0, -0.04, 0], 'tail': [0, 0.03, 0], 'radius': 0.16, "
+    "'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'UpperArm_L', 'tail': [0.07, -0.14, 0], 'radius': 0.055, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'UpperArm_R', 'tail': [-0.07, -0.14, 0], 'radius': 0.055, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Forearm_L', 'tail': [0.07, -0.16, 0.01], 'radius': 0.05, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Forearm_R', 'tail': [-0.07, -0.16, 0.01], 'radius': 0.05, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Thigh_L', 'tail': [0, -0.24, 0], 'radius': 0.07, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Thigh_R', 'tail': [0, -0.24, 0], 'radius': 0.07, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Tail_2', 'tail': [0, -0.05, -0.12], 'radius': 0.07, 'layers': ['body']},",
+    "    {'shape': 'capsule', 'bone': 'Tail_3', 'tail': [0, 0, -0.2], 'radius': 0.1, 'layers': ['body']}",
+    "  ],",
+    "  'groups': [",
+    "    {'model': 'spring', 'root': 'Ponytail_1', 'stiffness': 1.1, 'gravityPower': 0.15, 'drag': 0.3,",
+    "     'hitRadius': 0.05, 'collisionLayers': ['head', 'body']},",
+    "    {'model': 'spring', 'root': 'Earring_1_L', 'stiffness': 0.1, 'gravityPower': 0.5, 'drag': 0.15,",
+    "     'hitRadius': 0.02, 'collisionLayers': ['head']},",
+    "    {'model': 'spring', 'root': 'Earring_1_R', 'stiffness': 0.1, 'gravityPower': 0.5, 'drag': 0.15,",
+    "     'hitRadius': 0.02, 'collisionLayers': ['head']},",
+    "    {'model': 'whip', 'bones': ['Tail_1', 'Tail_2', 'Tail_3', 'Tail_4', 'Tail_5'], 'bearer': 'Hips',",
+    "     'stiffness': 0.7, 'damping': 0.68, 'gravity': 0, 'follow': 0.45, 'max_angle': 20, 'sway': 3, "
+    "'sway_speed': 3,",
+    "     'response': {'vertical': 0.35, 'turn': 0.15}},",
+    "    {'model': 'verlet', 'root': 'Cape', 'mass': 0.01, 'damping': 0.06,",
+    "     'elasticity': {'scale': 0.5, 'curve': [[0.2, 1], [1, 0.2]]},",
+    "     'stiffness': {'scale': 1, 'curve': [[0.16, 1], [0.3, 0.8], [1, 0.5]]},",
+    "     'collision': {'scale': 0.03, 'curve': [[0.16, 0], [0.35, 1]]}, 'collisionLayers': ['body']}",
+    "  ]",
+    "}",
+    NULL,
+};
+
+void tassel_character_mirrored_tube(tassel_builder *builder, int side, tassel_tube tube) {
+    tassel_knot knots[16];
+    for (int32_t i = 0; i < tube.knot_count && i < TASSEL_COUNT(knots); i++) {
+        knots[i] = tube.knots[i];
+        knots[i].position.x *= side_sign(side);
+        knots[i].bone = side_bone(side, knots[i].bone);
+    }
+    tube.knots = knots;
+    tube.side.x *= side_sign(side);
+    tassel_builder_tube(builder, tube);
+}
+
+static void add_skeleton(tassel_builder *builder) {
+    for (int32_t i = 0; i < TASSEL_COUNT(middle_bones); i++) {
+        tassel_builder_bone(builder, middle_bones[i].name, middle_bones[i].parent, middle_bones[i].position);
+    }
+    for (int side = 0; side < 2; side++) {
+        for (int32_t i = 0; i < TASSEL_COUNT(left_bones); i++) {
+            const bone_row *row = &left_bones[i];
+            char name[32];
+            tassel_builder_bone(builder, tassel_format(name, sizeof name, "%s_%c", row->name, "LR"[side]),
+                                side_bone(side, row->parent),
+                                on_side(side, row->position.x, row->position.y, row->position.z));
+        }
+    }
+}
+
+tassel_status tassel_sample_character(tassel_sample_files *files, tassel_error *error) {
+    tassel_builder builder = tassel_builder_make("sample.glb");
+    add_skeleton(&builder);
+    tassel_character_body(&builder);
+    tassel_character_head(&builder);
+    tassel_character_cape(&builder);
+    tassel_character_clips(&builder);
+    tassel_model *model = tassel_builder_finish(&builder, "Courier", error);
+    tassel_status status = tassel_sample_add_model(files, "sample.glb", model, error);
+    return status != TASSEL_OK ? status : tassel_sample_add_json(files, "sample.tassel.json", physics, error);
+}
