@@ -9,6 +9,7 @@
 #include "check.h"
 #include "io.h"
 #include "physics.h"
+#include "render.h"
 
 #ifdef __cplusplus
 extern "C" {
