@@ -14,3 +14,5 @@ elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
   find_package(Threads REQUIRED)
   target_link_libraries(tassel_cli PRIVATE Threads::Threads)
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Codecs.cmake)

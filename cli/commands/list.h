@@ -5,7 +5,7 @@ COMMAND(simulate)
 
 COMMAND(bake)
 
-/* render */
+COMMAND(render)
 
 COMMAND(inspect)
 
