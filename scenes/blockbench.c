@@ -14,8 +14,8 @@ static const char *const definition[] = {
     "  'stages': {'baby': {'scale': 0.6}},",
     "  'physics': {",
     "    'chains': [",
-    "      {'bones': ['tail'], 'segments': 4, 'stiffness': 0.6, 'damping': 0.72, 'gravity': 0.2, 'max_angle': 30, "
-    "'sway': 4}",
+    "      {'bones': ['tail'], 'segments': 4, 'stiffness': 0.6, 'damping': 0.72, 'gravity': 0.2, 'max_angle': 16,",
+    "       'sway': 4, 'response': {'vertical': 0.25}}",
     "    ]",
     "  }",
     "}",

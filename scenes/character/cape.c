@@ -8,12 +8,12 @@ enum { STRANDS = 7, LINKS = 6 };
 /* `across` runs from the left edge (0) to the right (1), and `down` from the collar (0) to the hem (1). */
 static tassel_vec3 cape_point(float across, float down, float lift) {
     float s = 1 - 2 * across;
-    float length = 0.35F + 0.19F * tassel_ease(0, 0.72F, fabsf(s)) - 0.04F * tassel_ease(0.7F, 1.1F, fabsf(s));
+    float length = 0.385F + 0.15F * tassel_ease(0, 1.1F, fabsf(s));
     float drop = length * down * (0.6F + 0.4F * down);
     float shoulder = 1 - expf(-drop / 0.05F);
-    float angle = s * (1.2F - 0.22F * shoulder);
-    float half_width = 0.09F + 0.1F * shoulder + 0.2F * drop + lift;
-    float depth = 0.09F + 0.062F * shoulder + 0.17F * drop + lift;
+    float angle = s * (1.2F - 0.3F * shoulder);
+    float half_width = 0.09F + 0.1F * shoulder + 0.34F * drop + lift;
+    float depth = 0.09F + 0.062F * shoulder + 0.26F * drop + lift;
     return (tassel_vec3){half_width * sinf(angle), COLLAR_HEIGHT - drop, -depth * cosf(angle)};
 }
 

@@ -147,7 +147,7 @@ static stance spin(float time) {
     float twirl = tassel_ease(0.25F, 0.55F, time) - tassel_ease(1.2F, 1.6F, time);
     float settle = pulse(1.35F, 1.6F, SPIN_SECONDS, time);
     stance pose = standing;
-    pose.turn = 720 * tassel_ease(0.25F, 1.65F, time);
+    pose.turn = 360 * tassel_ease(0.25F, 1.5F, time);
     pose.shift.y += 0.036F * twirl - 0.05F * (wind_up + settle);
     pose.hips.y = 10 * settle - 14 * wind_up;
     pose.chest = (tassel_vec3){5 * (wind_up + settle) - 3 * twirl, 12 * settle - 20 * wind_up, 0};

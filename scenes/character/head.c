@@ -77,7 +77,7 @@ static void add_face(tassel_builder *builder) {
 static tassel_vertex hair_vertex(const void *context, float u, float v) {
     (void)context;
     float around = 360 * u - 180;
-    float hairline = 36 - 62 * tassel_ease(35, 85, fabsf(around)) - 24 * tassel_ease(80, 150, fabsf(around));
+    float hairline = 36 - 62 * tassel_ease(35, 85, fabsf(around)) - 34 * tassel_ease(80, 150, fabsf(around));
     float up = hairline + (90 - hairline) * v;
     float lift = -0.004F + 0.022F * tassel_ease(0, 0.1F, v) + 0.004F * cosf(14 * around * DEGREE) * sinf(v * 3.14F);
     tassel_vertex vertex = tassel_rigid_vertex(on_head(around, up, lift), COLOR_FUR_DEEP, BONE_HEAD);

@@ -23,8 +23,8 @@ void tassel_render_aim_camera(render_camera *camera, const tassel_renderer_def *
     camera->back = tassel_vec3_add(tassel_vec3_scale(level_back, cosf(pitch)), (tassel_vec3){0, sinf(pitch), 0});
     camera->up = tassel_vec3_cross(camera->back, camera->right);
     camera->light = tassel_vec3_normalize(
-        tassel_vec3_add(tassel_vec3_add(tassel_vec3_scale(camera->right, 0.45F), tassel_vec3_scale(level_back, 0.6F)),
-                        (tassel_vec3){0, 0.72F, 0}));
+        tassel_vec3_add(tassel_vec3_add(tassel_vec3_scale(camera->right, 0.45F), tassel_vec3_scale(level_back, 0.7F)),
+                        (tassel_vec3){0, 0.6F, 0}));
 
     float shorter = (float)(def->width < def->height ? def->width : def->height);
     float focal = shorter / 2 / HALF_VIEW_SLOPE;

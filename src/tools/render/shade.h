@@ -70,11 +70,11 @@ static inline render_surface render_make_surface(const render_part *part, const 
 static inline tassel_vec3 render_light(const render_camera *camera, tassel_vec3 normal) {
     float inverse_length = 1 / sqrtf(tassel_vec3_dot(normal, normal) + 1e-12F);
     float sky = 0.5F + 0.5F * normal.y * inverse_length;
-    float key = render_clamp(0.15F + 0.85F * tassel_vec3_dot(normal, camera->light) * inverse_length, 0, 1);
+    float key = render_clamp(0.22F + 0.78F * tassel_vec3_dot(normal, camera->light) * inverse_length, 0, 1);
     float edge = 1 - render_clamp(tassel_vec3_dot(normal, camera->back) * inverse_length, 0, 1);
     float rim = 0.3F * edge * edge * edge * sky;
-    return (tassel_vec3){0.33F + 0.13F * sky + 0.64F * key + rim, 0.28F + 0.2F * sky + 0.61F * key + rim,
-                         0.32F + 0.22F * sky + 0.54F * key + rim};
+    return (tassel_vec3){0.42F + 0.04F * sky + 0.62F * key + rim, 0.33F + 0.14F * sky + 0.6F * key + rim,
+                         0.33F + 0.2F * sky + 0.54F * key + rim};
 }
 
 /* All but the texture. */
