@@ -155,9 +155,8 @@ cli_gif *tassel_cli_gif_open(cli_output *output, int32_t width, int32_t height, 
 
 bool tassel_cli_gif_add(cli_gif *gif, const tassel_picture *picture, uint16_t centiseconds) {
     tassel_cli_palette_map(gif->palette, picture, gif->indices);
-    CGIF_FrameConfig frame = {.pImageData = gif->indices,
-                              .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                              .delay = centiseconds};
+    CGIF_FrameConfig frame = {
+        .pImageData = gif->indices, .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW, .delay = centiseconds};
     return cgif_addframe(gif->encoder, &frame) == CGIF_OK;
 }
 

@@ -158,7 +158,7 @@ bool tassel_cli_palette_choose(cli_palette *palette, int count, uint32_t exact) 
 /* ---- Mapping ---------------------------------------------------------------------------------- */
 
 /* An error this much larger than the least is hard to see, and worth it for a longer run of one index. */
-enum { RUN_TOLERANCE = 60 };
+enum { RUN_TOLERANCE = 100 };
 
 void tassel_cli_palette_map(cli_palette *palette, const tassel_picture *picture, uint8_t *indices) {
     int last = 0;

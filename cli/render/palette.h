@@ -5,7 +5,7 @@
 #include <tassel/render.h>
 
 enum {
-    CLI_MAX_COLORS = 255,    /* a GIF's last index marks the pixels that stay as they were */
+    CLI_MAX_COLORS = 255,    /* so that an index plus 1 fits a byte */
     CLI_COLOR_BINS = 1 << 21 /* seven bits a channel */
 };
 

@@ -5,9 +5,9 @@
 
 #define DEGREE (TASSEL_TAU / 360)
 #define IDLE_SECONDS 4.0F
-#define JUMP_SECONDS 1.6F
-#define SPIN_SECONDS 2.0F
-#define TOUR_RUN_SECONDS 2.4F
+#define JUMP_SECONDS 1.4F
+#define SPIN_SECONDS 1.8F
+#define TOUR_RUN_SECONDS 2.0F
 
 /* Floats alone, so that two stances can be mixed. Angles are degrees. */
 typedef struct stance {
@@ -104,8 +104,8 @@ static stance stride(const gait *style, float time) {
     pose.head = (tassel_vec3){-0.8F * style->lean + 2 * wave(2 * planted - 0.15F), 6 * swing, 3 * wave(planted + 0.1F)};
     for (int side = 0; side < 2; side++) {
         step(style, phase + 0.5F * (float)side, &pose, side);
-        pose.arms[side].forward = style->arm_swing * (0.3F + side_sign(side) * swing);
-        pose.arms[side].out = 4;
+        pose.arms[side].forward = style->arm_swing * (0.05F + side_sign(side) * swing);
+        pose.arms[side].out = 7;
         pose.arms[side].bend = style->arm_bend + 12 * side_sign(side) * wave(planted - 0.08F);
     }
     return pose;
@@ -123,7 +123,8 @@ static stance jump(float time) {
     const float takeoff = 0.42F;
     const float landing = 0.98F;
     float height = fmaxf(0, 9.81F / 2 * (time - takeoff) * (landing - time));
-    float crouch = pulse(0.02F, 0.3F, takeoff + 0.05F, time) + pulse(landing - 0.05F, landing + 0.11F, 1.5F, time);
+    float crouch =
+        pulse(0.02F, 0.3F, takeoff + 0.05F, time) + pulse(landing - 0.05F, landing + 0.11F, JUMP_SECONDS, time);
     float tuck = pulse(takeoff + 0.06F, 0.72F, landing, time);
     float cheer = pulse(0.28F, 0.62F, 1.25F, time);
     stance pose = standing;
@@ -145,7 +146,7 @@ static stance jump(float time) {
 static stance spin(float time) {
     float wind_up = pulse(0, 0.28F, 0.55F, time);
     float twirl = tassel_ease(0.25F, 0.55F, time) - tassel_ease(1.2F, 1.6F, time);
-    float settle = pulse(1.35F, 1.6F, SPIN_SECONDS, time);
+    float settle = pulse(1.25F, 1.5F, SPIN_SECONDS, time);
     stance pose = standing;
     pose.turn = 360 * tassel_ease(0.25F, 1.5F, time);
     pose.shift.y += 0.036F * twirl - 0.05F * (wind_up + settle);
@@ -167,8 +168,8 @@ static stance spin(float time) {
 /* A dash, a jump and a spin: most of what the three models do, in one clip. */
 static stance tour(float time) {
     const float start = 0.4F;
-    const float brake = 1.85F;
-    const float stop = 2.25F;
+    const float brake = 1.55F;
+    const float stop = 1.95F;
     stance pose;
     if (time < TOUR_RUN_SECONDS) {
         pose = mix(standing, run(time), tassel_ease(0, start, time) - tassel_ease(brake, stop, time));

@@ -7,7 +7,7 @@ enum { SIDE = RENDER_SHADOW_SIDE };
 
 /* In sizes of the subject. */
 #define SHADOW_SPAN 2.6F
-#define GRID_RADIUS 1.5F
+#define GRID_RADIUS 1.3F
 
 /* Where the shadow map lies, relative to the frame's root. */
 typedef struct shadow_frame {
