@@ -3,11 +3,18 @@
 #include "command.h"
 #include "output.h"
 #include "pool.h"
+#include "render.h"
 
 #include <string.h>
 
+/* It has no joints to count, so it is timed apart from the others. */
+static const tassel_bench_scene render_scene = {.name = "render"};
+
 static const tassel_bench_scene *find_scene(const char *name) {
+    if (strcmp(name, render_scene.name) == 0)
+        return &render_scene;
     cli_nearest nearest = {.typed = name};
+    tassel_cli_nearest_offer(&nearest, render_scene.name);
     const tassel_bench_scene *scene;
     for (int32_t i = 0; (scene = tassel_bench_scene_at(i)) != NULL; i++) {
         if (strcmp(scene->name, name) == 0)
@@ -34,7 +41,7 @@ static void print_list(cli_output *out, bool json) {
     tassel_cli_printf(out, "%s", json ? "{\"scenes\": [" : "scenes: ");
     for (int32_t i = 0; tassel_bench_scene_at(i); i++)
         tassel_cli_printf(out, "%s%s%s%s", i ? ", " : "", quote, tassel_bench_scene_at(i)->name, quote);
-    tassel_cli_printf(out, "%s", json ? "], \"isas\": [" : "\ninstruction sets here: ");
+    tassel_cli_printf(out, "%s", json ? "], \"isas\": [" : ", render\ninstruction sets here: ");
     for (tassel_isa isa = TASSEL_ISA_SCALAR; tassel_isa_name(isa); isa++)
         if (tassel_isa_available(isa))
             tassel_cli_printf(out, "%s%s%s%s", isa == TASSEL_ISA_SCALAR ? "" : ", ", quote, tassel_isa_name(isa),
@@ -88,19 +95,43 @@ static bool time_scene(const cli_args *args, const tassel_bench_scene *scene, ta
     return done;
 }
 
+static bool time_render(cli_output *out, bool json, tassel_error *error) {
+    tassel_render_timing timing;
+    if (!tassel_bench_render(&timing, error))
+        return false;
+    tassel_cli_printf(out,
+                      json ? ",\n\"render\": {\"width\": %d, \"height\": %d, \"triangles\": %d, \"ms_per_frame\": "
+                             "%.3f, \"times_real_time\": %.2f, \"fps\": %g}"
+                           : "render: %d x %d, %d triangles, %.1f ms a frame on one thread: %.1f times as fast as it "
+                             "plays at %g frames a second\n",
+                      (int)timing.width, (int)timing.height, (int)timing.triangles, timing.ms_per_frame,
+                      1000 / timing.fps / timing.ms_per_frame, timing.fps);
+    return true;
+}
+
 static bool time_scenes(const cli_args *args, cli_output *out, tassel_error *error) {
     bool json = tassel_cli_has(args, "json");
+    bool renders = !tassel_cli_has(args, "scene");
+    int printed = 0;
     const tassel_bench_scene *scene;
     if (json)
         tassel_cli_printf(out, "{\"scenes\": [");
     for (int i = 0; (scene = chosen_scene(args, i)) != NULL && tassel_cli_flush(out); i++) {
+        if (scene == &render_scene) {
+            renders = true;
+            continue;
+        }
         tassel_bench_result result;
         if (!time_scene(args, scene, &result, error))
             return false;
-        (json ? print_json : print_row)(out, &result, i == 0);
+        (json ? print_json : print_row)(out, &result, printed++ == 0);
     }
     if (json)
-        tassel_cli_printf(out, "\n]}\n");
+        tassel_cli_printf(out, "\n]");
+    if (renders && tassel_cli_flush(out) && !time_render(out, json, error))
+        return false;
+    if (json)
+        tassel_cli_printf(out, "}\n");
     return true;
 }
 
@@ -113,8 +144,8 @@ static int run(const cli_args *args) {
     for (; tassel_cli_text_at(args, "scene", named); named++)
         if (!chosen_scene(args, named))
             return CLI_BAD_INPUT;
-    if (tassel_cli_has(args, "export") && named != 1)
-        return tassel_cli_error("--export writes one scene: name it with --scene");
+    if (tassel_cli_has(args, "export") && (named != 1 || chosen_scene(args, 0) == &render_scene))
+        return tassel_cli_error("--export writes one scene of joints: name it with --scene");
     if (!tassel_isa_available(chosen_isa(args)))
         return tassel_cli_error("--isa %s: this build or processor lacks it; --list shows what is here",
                                 tassel_isa_name(chosen_isa(args)));

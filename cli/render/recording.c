@@ -204,26 +204,25 @@ static bool create_renderer(tassel_renderer_def def, cli_recording *recording) {
     return true;
 }
 
-/* Keeps the first frame at or after each of `count` moments, `interval` apart. */
-static bool play(cli_recording *recording, double first, double interval, int32_t count, bool bones) {
+/* Keeps up to `count` frames, `interval` apart: at least for an animation, and on average for a sheet. */
+static bool play(cli_recording *recording, cli_shots shots, double interval, int32_t count, bool bones) {
     recording->times = calloc((size_t)count + 1, sizeof *recording->times);
     if (!recording->times) {
         return out_of_memory();
     }
     int32_t total = tassel_run_frame_count(recording->runs[0]);
-    double moment = 0;
-    for (int32_t index = 0; index < total && moment < count; index++) {
+    double due = shots == CLI_LAST_FRAME ? INFINITY : recording->start;
+    for (int32_t index = 0; index < total && recording->frame_count < count; index++) {
         const tassel_frame *played[CLI_MAX_MODELS] = {tassel_run_next(recording->runs[0])};
         for (int32_t i = 1; i < recording->model_count; i++) {
             played[i] = tassel_run_next(recording->runs[i]);
         }
-        double elapsed = played[0]->time - first + INSTANT;
         /* A loop's last frame is its first again, so it is kept only if no other was. */
-        if (index == total - 1 ? recording->frame_count == 0 : elapsed >= moment * interval) {
+        if (index == total - 1 ? recording->frame_count == 0 : played[0]->time + INSTANT >= due) {
             if (!keep_frame(recording, played, bones)) {
                 return false;
             }
-            moment = fmax(moment, floor(elapsed / fmax(interval, INSTANT))) + 1;
+            due = (shots == CLI_ANIMATION ? played[0]->time : due) + interval;
         }
     }
     tassel_cli_progress("playing", 1);
@@ -250,6 +249,5 @@ bool tassel_cli_record(const cli_args *args, tassel_renderer_def def, cli_shots 
         return false;
     }
     bool bones = tassel_cli_has(args, "bones") || tassel_renderer_triangle_count(recording->renderer) == 0;
-    return shots == CLI_LAST_FRAME ? play(recording, recording->end, 0, 1, bones)
-                                   : play(recording, recording->start, interval, count, bones);
+    return play(recording, shots, interval, count, bones);
 }
