@@ -25,9 +25,16 @@ static tassel_vertex skirt_vertex(const void *context, float u, float v) {
                            {1 - follow, follow * left, follow * (1 - left)}};
 }
 
+static tassel_vertex skirt_lining_vertex(const void *context, float u, float v) {
+    tassel_vertex vertex = skirt_vertex(context, 1 - u, v);
+    float inset = 1 - 0.3F * v;
+    vertex.position = (tassel_vec3){vertex.position.x * inset, vertex.position.y, vertex.position.z * inset};
+    return vertex;
+}
+
 static void add_tunic(tassel_builder *builder) {
     static const tassel_knot torso[] = {
-        {{0, 0.6F, 0}, 0.112F, COLOR_CREAM, BONE_HIPS},
+        {{0, 0.62F, 0}, 0.095F, COLOR_NAVY, BONE_HIPS},
         {{0, 0.7F, 0}, 0.098F, COLOR_CREAM, BONE_SPINE},
         {{0, 0.82F, 0.004F}, 0.112F, COLOR_CREAM, BONE_CHEST},
         {{0, 0.89F, 0}, 0.116F, COLOR_CREAM, BONE_CHEST},
@@ -41,6 +48,7 @@ static void add_tunic(tassel_builder *builder) {
     for (int32_t i = 0; i < TASSEL_COUNT(skirt); i++) {
         tassel_builder_surface(builder, 40, skirt[i].to < 1 ? 1 : 5, skirt_vertex, &skirt[i]);
     }
+    tassel_builder_surface(builder, 40, 3, skirt_lining_vertex, &(skirt_band){0, 1, COLOR_NAVY});
     tassel_builder_ring(builder, (tassel_vec3){0, 0.695F, 0}, (tassel_vec3){0.094F, 0.02F, 0.079F}, upright,
                         COLOR_LEATHER, BONE_HIPS);
     tassel_builder_ring(builder, (tassel_vec3){0, 0.695F, 0.099F}, (tassel_vec3){0.022F, 0.007F, 0.018F},

@@ -64,14 +64,15 @@ async function assertSameOutline(model, clip, time) {
   const picture = png(model, "--clip", clip, "--seconds", time, "--view", "0,0", "--size", side, ...plain);
   const gltf = await loadInThree(model, { vrm: false });
   poser(gltf, clip)(time);
-  const covered = silhouette(trianglesOf(gltf.scene), side);
-  assert.ok(covered.size > 2000);
+  const covered = silhouette(trianglesOf(gltf.scene), 4 * side);
+  assert.ok(covered.size > 16 * 2000);
   let wrong = 0;
   for (let i = 0; i < side * side; i++) {
-    const touched = [-side - 1, -side, -side + 1, -1, 0, 1, side - 1, side, side + 1].some((step) => covered.has(i + step));
-    wrong += isDrawn(picture, i % side, Math.floor(i / side)) ? !touched : covered.has(i);
+    const [x, y] = [i % side, Math.floor(i / side)];
+    const points = Array.from({ length: 16 }, (_, k) => covered.has((4 * y + (k >> 2)) * 4 * side + 4 * x + (k & 3)));
+    wrong += isDrawn(picture, x, y) ? !points.includes(true) : !points.includes(false);
   }
-  assert.ok(wrong <= 5, `${wrong} pixels are off the outline`);
+  assert.ok(wrong <= 2, `${wrong} pixels are off the outline`);
 }
 
 test("the sample in mid-jump has the outline that three.js gives it", () => assertSameOutline(sample[0], "jump", 0.7));
@@ -115,9 +116,10 @@ test("--strip lays out the frames of the motion", () => {
   const shot = [...sample, "--clip", "walk", "--size", 100];
   const sheet = png(...shot, "--strip");
   assert.deepEqual([sheet.width, sheet.height], [400, 200]);
-  const twice = png(...shot, "--seconds", 1.6, "--frames", 4, "--no-ground");
-  const cell = (index) => crop(twice, 100 * index, 0, 100, 82);
-  assert.ok(countDifferences(cell(0), cell(2), 40) < countDifferences(cell(0), cell(1), 40) / 3);
+  const twice = png(sample[0], "--clip", "jump", "--size", 100, "--seconds", 2.8, "--frames", 4);
+  const cell = (index) => crop(twice, 100 * index, 0, 100, 82); // above the captions
+  assert.equal(countDifferences(cell(0), cell(2), 2) + countDifferences(cell(1), cell(3), 2), 0);
+  assert.ok(countDifferences(cell(0), cell(1), 40) > 300);
 });
 
 test("--with plays the same clip on a second model, from the model or from a file", () => {
@@ -166,7 +168,15 @@ test("a damaged texture is a warning, and a huge one is refused", () => {
   for (const side of [8193, 60000]) {
     for (const at of [16, 20]) texture.writeUInt32BE(side, at);
     write(file("bad/tail.png"), texture);
-    refuse(args, new RegExp(`${side} x ${side} pixels, and the limit is 8192`));
+    const glb = Glb.read(file("hair.glb"));
+    const [primitive] = glb.json.meshes[0].primitives;
+    primitive.attributes.TEXCOORD_0 = glb.addAccessor(glb.readAccessor(primitive.attributes.POSITION).map(([u, v]) => [u, v]), "VEC2");
+    glb.json.images = [{ uri: `data:image/png;base64,${texture.toString("base64")}` }];
+    glb.json.textures = [{ source: 0 }];
+    glb.json.materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }];
+    for (const huge of [model, glb.write(file("bad/hair.glb"))]) {
+      refuse(["render", huge, ...args.slice(2)], new RegExp(`${side} x ${side}.*the limit is 8192`));
+    }
   }
 });
 

@@ -9,20 +9,22 @@ enum { SIDE = RENDER_SHADOW_SIDE };
 #define SHADOW_SPAN 2.6F
 #define GRID_RADIUS 1.3F
 
+#define SEAM 1e-4F /* triangles overlap by this share, so that rounding leaves no hole between them */
+
 /* Where the shadow map lies, relative to the frame's root. */
 typedef struct shadow_frame {
     tassel_vec3 middle;
     float cells_per_metre;
 } shadow_frame;
 
-/* The cell under a point, and how dark it makes it: fainter the higher it is. */
+/* The cell under a point, and its height in sizes of the subject: the higher, the fainter its shadow. */
 static tassel_vec3 cast(const render_camera *camera, const shadow_frame *map, tassel_vec3 position) {
     tassel_vec3 p = tassel_vec3_sub(position, map->middle);
     float slant = 0.3F * p.y; /* steeper than the light, to keep the shadow under the subject */
-    float height = render_clamp(p.y / camera->size, 0, 100);
-    return (tassel_vec3){render_clamp((p.x - slant * camera->light.x) * map->cells_per_metre + SIDE / 2.0F, -1, SIDE),
-                         render_clamp((p.z - slant * camera->light.z) * map->cells_per_metre + SIDE / 2.0F, -1, SIDE),
-                         0.4F + 0.6F / (1 + 9 * height)};
+    return (tassel_vec3){
+        render_clamp((p.x - slant * camera->light.x) * map->cells_per_metre + SIDE / 2.0F, -1e4F, 1e4F),
+        render_clamp((p.z - slant * camera->light.z) * map->cells_per_metre + SIDE / 2.0F, -1e4F, 1e4F),
+        p.y / camera->size};
 }
 
 static float side_of(tassel_vec3 a, tassel_vec3 b, float x, float y) {
@@ -43,15 +45,15 @@ static void cast_triangle(float *shadow, tassel_vec3 a, tassel_vec3 b, tassel_ve
     int32_t rows[2];
     span_of(a.x, b.x, c.x, columns);
     span_of(a.y, b.y, c.y, rows);
-    float darkness = (a.z + b.z + c.z) / 3;
-    for (int32_t y = rows[0]; y <= rows[1]; y++) {
+    float area = side_of(a, b, c.x, c.y);
+    for (int32_t y = rows[0]; area != 0 && y <= rows[1]; y++) {
         for (int32_t x = columns[0]; x <= columns[1]; x++) {
-            float first = side_of(a, b, (float)x, (float)y);
-            float second = side_of(b, c, (float)x, (float)y);
-            float third = side_of(c, a, (float)x, (float)y);
-            bool inside = (first >= 0 && second >= 0 && third >= 0) || (first <= 0 && second <= 0 && third <= 0);
-            if (inside && darkness > shadow[y * SIDE + x]) {
-                shadow[y * SIDE + x] = darkness;
+            float share_of_b = side_of(c, a, (float)x, (float)y) / area;
+            float share_of_c = side_of(a, b, (float)x, (float)y) / area;
+            if (share_of_b >= -SEAM && share_of_c >= -SEAM && share_of_b + share_of_c <= 1 + SEAM) {
+                float height = a.z + (b.z - a.z) * share_of_b + (c.z - a.z) * share_of_c;
+                float darkness = 0.4F + 0.6F / (1 + 9 * render_clamp(height, 0, 100));
+                shadow[y * SIDE + x] = render_clamp(darkness, shadow[y * SIDE + x], 1);
             }
         }
     }

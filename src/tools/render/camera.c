@@ -74,7 +74,8 @@ static void include_pose(bounds *box, tassel_renderer *renderer, const tassel_ro
     }
 }
 
-/* The mean of the vertices is steadier than the middle of the box, which every swinging limb moves. */
+/* The centre of the surface: steadier than that of the box, which every swinging limb moves, and the same however
+ * the surface is cut into triangles. */
 static tassel_vec3 middle_of(const tassel_renderer *renderer, const bounds *box) {
     const render_figure *figure = &renderer->figures[0];
     tassel_vec3 middle = tassel_vec3_lerp(box->low, box->high, 0.5F);
@@ -83,13 +84,21 @@ static tassel_vec3 middle_of(const tassel_renderer *renderer, const bounds *box)
         return tassel_vec3_length(bone) < FARTHEST ? bone : middle;
     }
     tassel_point sum = {0};
-    for (int32_t i = 0; i < renderer->vertex_count; i++) {
-        tassel_vec3 p = renderer->vertices[i].position;
-        sum = (tassel_point){sum.x + p.x, sum.y + p.y, sum.z + p.z};
+    double total = 0;
+    for (const render_part *part = renderer->parts; part < renderer->parts + renderer->part_count; part++) {
+        for (int32_t i = 0; i + 2 < part->primitive->index_count; i += 3) {
+            const uint32_t *corners = part->primitive->indices + i;
+            tassel_vec3 a = part->vertices[corners[0]].position;
+            tassel_vec3 b = part->vertices[corners[1]].position;
+            tassel_vec3 c = part->vertices[corners[2]].position;
+            double area = tassel_vec3_length(tassel_vec3_cross(tassel_vec3_sub(b, a), tassel_vec3_sub(c, a)));
+            tassel_vec3 p = tassel_vec3_add(a, tassel_vec3_add(b, c));
+            sum = (tassel_point){sum.x + area * p.x, sum.y + area * p.y, sum.z + area * p.z};
+            total += 3 * area;
+        }
     }
-    double count = renderer->vertex_count;
-    bool usable = fabs(sum.x) + fabs(sum.y) + fabs(sum.z) < FARTHEST * count;
-    return usable ? (tassel_vec3){(float)(sum.x / count), (float)(sum.y / count), (float)(sum.z / count)} : middle;
+    bool usable = fabs(sum.x) + fabs(sum.y) + fabs(sum.z) < FARTHEST * total;
+    return usable ? (tassel_vec3){(float)(sum.x / total), (float)(sum.y / total), (float)(sum.z / total)} : middle;
 }
 
 void tassel_render_measure(tassel_renderer *renderer, render_frame *frame) {

@@ -66,7 +66,7 @@ render_color tassel_render_texel(const render_gamma *gamma, const tassel_picture
 
 typedef struct render_vertex {
     tassel_vec3 position, normal;
-    tassel_vec3 shadow; /* its place in the shadow map, and its darkness */
+    tassel_vec3 shadow; /* its place in the shadow map, and its height */
     int32_t x, y;       /* in subpixels */
     float nearness;     /* 1 / depth; 0 if it cannot be drawn */
     bool mirrored;
