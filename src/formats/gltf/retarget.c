@@ -29,7 +29,7 @@ static bool is_tangent(const tassel_channel *channel, size_t value) {
 static const float *copy_once(retarget *work, const float *values, size_t count) {
     const char *key = tassel_arena_printf(work->scratch, "%llx", (unsigned long long)(uintptr_t)values);
     int32_t known = tassel_map_get(&work->copy_indices, key);
-    if (known >= 0)
+    if (known >= 0 && work->copies)
         return work->copies[known];
     const float **slot = TASSEL_PUSH(work->scratch, work->copies, work->copy_count);
     if (!key || !slot || !tassel_map_add(&work->copy_indices, work->scratch, key, work->copy_count - 1))

@@ -154,11 +154,11 @@ static void write_bounds(tassel_draft *accessor, gltf_array array) {
     const float *values = array.values;
     float low[3] = {INFINITY, INFINITY, INFINITY};
     float high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < array.count * (size_t)array.width; i++) {
-        size_t axis = i % (size_t)array.width;
-        low[axis] = fminf(low[axis], values[i]);
-        high[axis] = fmaxf(high[axis], values[i]);
-    }
+    for (size_t i = 0; i < array.count; i++, values += array.width)
+        for (int32_t axis = 0; axis < array.width && axis < 3; axis++) {
+            low[axis] = fminf(low[axis], values[axis]);
+            high[axis] = fmaxf(high[axis], values[axis]);
+        }
     tassel_draft_floats(accessor, "min", low, array.width);
     tassel_draft_floats(accessor, "max", high, array.width);
 }

@@ -15,8 +15,7 @@ body, first, second = sys.argv[sys.argv.index("--") + 1 :]
 names = ["Hair_springBone_1", "Hair_springBone_2", "Hair_springBone_3", "Hair_springBone_end"]
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
-# Any other heuristic turns the avatar's bones, and emotes would then no longer fit them.
-bpy.ops.import_scene.gltf(filepath=body, bone_heuristic="BLENDER")
+bpy.ops.import_scene.gltf(filepath=body)
 armature = bpy.data.objects["Armature"]
 for item in bpy.data.objects:
     item.hide_set(item is not armature)
