@@ -1,5 +1,6 @@
 // The check and inspect commands. Each rule has its own example in tests/check.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { data, needsData, refuse, scratch, simulate, succeed, tassel, write } from "./support/cli.mjs";
 import { Glb, hangingChain } from "./support/glb.mjs";
@@ -42,6 +43,16 @@ test("JSON has every file, with names as they are spelled", () => {
 test("a named profile overrides the files' own", () => {
   const { files } = JSON.parse(tassel(["check", good, "--profile", "vrm", "--json"]).stdout);
   assert.deepEqual(files[0].findings.map(({ rule }) => rule), ["missing-humanoid-bone", "wrong-format"]);
+});
+
+test("the samples trip no rule, until the tail is turned about", () => {
+  for (const name of ["character", "wearable", "blockbench"]) succeed(["sample", name, "-o", at("samples")]);
+  succeed(["check", "--strict", at("samples/sample.glb"), "--physics", at("samples/sample.tassel.json")]);
+  succeed(["check", "--strict", at("samples/hair.glb"), "--physics", at("samples/hair.json")]);
+  const tail = at("samples/pack/data/sample/attachment/tail.json");
+  succeed(["check", "--strict", tail]);
+  write(tail, { ...JSON.parse(fs.readFileSync(tail, "utf8")), rotation: [0, 180, 0] });
+  assert.match(succeed(["check", tail]).stdout, /1 warning\n +warning \[turned-chain\]/);
 });
 
 test("real models have no error", needsData, () => {
