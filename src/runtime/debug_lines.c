@@ -64,8 +64,8 @@ static void draw_contact(pen *p, const lane *l, const segment *s, placed_collide
     sort_kinds(&c, placed.kind);
     if (l->group->planar)
         flatten_shape(&c, &(collider_search){.planar = 1, .center = to}, &c.at);
-    vobstacle o = {.shape = c.at};
-    prepare_obstacle(&o, &c, c.lanes, l->group->planar ? 0 : 1);
+    vobstacle o;
+    prepare_obstacle(&o, &c, &c.at, c.lanes, l->group->planar ? 0 : 1);
     if (o.hollow)
         draw_touch(p, s, touch_hollow(&o, to));
     if (!o.solid)

@@ -8,6 +8,7 @@ enum { SWEEP_ROUNDS = 4 };
 
 /* An obstacle where the substep leaves it, and how it got there. */
 typedef struct vmover {
+    vshape shape;
     vobstacle end;
     vvec3 shift, stretch; /* of its point and its extent */
     vquat turn;           /* a box's */
@@ -29,10 +30,10 @@ typedef struct vhit {
 
 /* `lag` is the share of the step that is still to come, and `part` a substep's. */
 INLINE void move_obstacle(vmover *m, const vtree *t, const lane_collider *c, vvec3 origin, vf lag, vf part) {
-    vshape *shape = &m->end.shape;
+    vshape *shape = &m->shape;
     blend_shapes(c, &c->at, &c->from, lag, shape);
     shape->point = in_plane(v3_sub(shape->point, origin), t->depth);
-    prepare_obstacle(&m->end, c, t->lanes, t->depth);
+    prepare_obstacle(&m->end, c, shape, t->lanes, t->depth);
     m->shift = in_plane(v3_scale(v3_sub(c->at.point, c->from.point), part), t->depth);
     m->stretch = v3_scale(v3_sub(c->at.extent, c->from.extent), part);
     m->travel = v_splat(0);
@@ -49,10 +50,10 @@ INLINE void move_obstacle(vmover *m, const vtree *t, const lane_collider *c, vve
 INLINE vpath path_of(const vtree *t, const vmover *m, const vnode *node, vf radius) {
     const lane_collider *c = m->end.collider;
     vvec3 move = v3_sub(v3_scale(node->velocity, t->h), m->shift);
-    vvec3 start = v3_sub(v3_sub(node->position, move), m->end.shape.point);
+    vvec3 start = v3_sub(v3_sub(node->position, move), m->shape.point);
     vvec3 carried = v3_scale(m->stretch, along_axis(&m->end, start));
     if (c->planes)
-        carried = v3_select(lanes_mask(c->planes), v3_scale(m->end.shape.extent, -v3_dot(start, m->stretch)), carried);
+        carried = v3_select(lanes_mask(c->planes), v3_scale(m->shape.extent, -v3_dot(start, m->stretch)), carried);
     if (UNLIKELY(c->boxes))
         carried = v3_select(lanes_mask(c->boxes), v3_sub(q_rotate(m->turn, start), start), carried);
     return (vpath){node->position, v3_sub(move, carried), radius};

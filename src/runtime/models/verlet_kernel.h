@@ -7,10 +7,10 @@
 
 static void verlet_kernel(batch *b, pass *p) {
     find_rests(b, p->scratch, nodes_in(b, p->step | p->output));
-    if (p->step)
-        verlet_step(b, p);
+    int colliders = p->step ? verlet_step(b, p) : 0;
+    /* A step that ends with the frame has found all that the output can reach, and a few more change nothing. */
     if (p->output)
-        verlet_output(b, p);
+        verlet_output(b, p, p->step == p->output && p->to == 1 ? colliders : -1);
 }
 
 #endif

@@ -101,8 +101,8 @@ RARE void clear_at_any_cost(vbone *bone, lane_set lanes, const vobstacle *o) {
 
 INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, const lane_collider *c) {
     vobstacle o;
-    o.shape = c->at;
-    prepare_obstacle(&o, c, lanes, view->depth);
+
+    prepare_obstacle(&o, c, &c->at, lanes, view->depth);
     if (o.hollow) {
         vtouch touch = touch_hollow(&o, bone_tip(bone));
         turn_clear(bone, o.hollow, &touch, hollow_depth(&o, &touch, bone->radius) - ALLOWED_DEPTH);
@@ -228,7 +228,7 @@ INLINE void show_node(const vview *view, int i, vshown *shown, vshown *parent, v
 }
 
 /* Leaves the colliders in the pass's scratch, relative to the root. */
-INLINE void find_shown_colliders(vview *view, vf extent) {
+INLINE void find_shown_colliders(vview *view, vf extent, int known) {
     const pass *p = view->pass;
     collider_search search = {.lanes = view->colliding,
                               .planar = view->planar,
@@ -236,7 +236,7 @@ INLINE void find_shown_colliders(vview *view, vf extent) {
                               .reach = extent,
                               .from = 1,
                               .to = 1};
-    view->collider_count = find_colliders(view->batch, p, &search);
+    view->collider_count = known >= 0 ? known : find_colliders(view->batch, p, &search);
     lane_collider *colliders = p->collider_scratch;
     for (int k = 0; k < view->collider_count; k++)
         colliders[k].at.point = in_plane(v3_sub(colliders[k].at.point, view->root.position), view->depth);
@@ -244,7 +244,8 @@ INLINE void find_shown_colliders(vview *view, vf extent) {
         view->colliding = 0;
 }
 
-RARE void verlet_output(batch *b, pass *p) {
+/* `known_colliders` is how many of this frame's are in the scratch already, or -1. */
+RARE void verlet_output(batch *b, pass *p, int known_colliders) {
     const vf *header = header_rows(b);
     vf zero = v_splat(0), extent = zero;
     vview view = {.root = p->probing ? frames_at(b->anchors, lag_at(b, p->to))
@@ -272,7 +273,7 @@ RARE void verlet_output(batch *b, pass *p) {
         extent = v_select(lanes_mask(b->joint_lanes[i]), v_max(extent, placed->reach + placed->radius), extent);
     }
     if (view.colliding)
-        find_shown_colliders(&view, extent);
+        find_shown_colliders(&view, extent, known_colliders);
 
     /* Each step's bones, turned as the root has turned since, and weighed by the blend. */
     vmatrix earlier = matrix_from(q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_EARLIER_ROTATION))),

@@ -6,7 +6,7 @@
 
 /* A collider at one moment, relative to the root. */
 typedef struct vobstacle {
-    vshape shape;
+    const vshape *shape;
     vvec3 axis;      /* a capsule's; zero for the other kinds */
     vf axis_inverse; /* 1 / its squared length */
     vf outer_radius; /* about `axis`, of a solid one */
@@ -21,19 +21,21 @@ typedef struct vtouch {
     vf clearance, along;
 } vtouch;
 
-/* `o->shape` is set already. */
-INLINE void prepare_obstacle(vobstacle *o, const lane_collider *c, lane_set lanes, vf depth) {
+INLINE void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *shape, lane_set lanes, vf depth) {
+    o->shape = shape;
     o->collider = c;
     o->depth = depth;
     o->hollow = lanes & (c->planes | c->inside);
     o->solid = lanes & c->lanes & ~o->hollow;
-    o->axis = o->shape.extent;
+    o->axis = o->shape->extent;
     o->outer_radius = c->radius;
     if (c->boxes) {
         o->axis = v3_select(lanes_mask(c->boxes), v3_zero(), o->axis);
-        o->outer_radius = v_select(lanes_mask(c->boxes), v3_length(o->shape.extent), c->radius);
+        o->outer_radius = v_select(lanes_mask(c->boxes), v3_length(o->shape->extent), c->radius);
     }
-    o->axis_inverse = 1.0f / (v3_dot(o->axis, o->axis) + TINY_SQUARE);
+    o->axis_inverse = v_splat(0);
+    if (c->lanes != c->planes)
+        o->axis_inverse = 1.0f / (v3_dot(o->axis, o->axis) + TINY_SQUARE);
 }
 
 INLINE vf along_axis(const vobstacle *o, vvec3 offset) {
@@ -41,7 +43,7 @@ INLINE vf along_axis(const vobstacle *o, vvec3 offset) {
 }
 
 INLINE vvec3 away_from_axis(const vobstacle *o, vvec3 point) {
-    vvec3 offset = v3_sub(point, o->shape.point);
+    vvec3 offset = v3_sub(point, o->shape->point);
     return v3_sub(offset, v3_scale(o->axis, along_axis(o, offset)));
 }
 
@@ -56,7 +58,7 @@ INLINE lane_set solid_near(const vobstacle *o, vvec3 middle, vvec3 half_bone, vf
 
 INLINE vtouch touch_hollow(const vobstacle *o, vvec3 point) {
     const lane_collider *c = o->collider;
-    vtouch touch = {o->shape.extent, v3_dot(v3_sub(point, o->shape.point), o->shape.extent), v_splat(1)};
+    vtouch touch = {o->shape->extent, v3_dot(v3_sub(point, o->shape->point), o->shape->extent), v_splat(1)};
     if (c->inside) {
         vvec3 away = away_from_axis(o, point);
         vf distance = v3_length(away);
@@ -82,7 +84,7 @@ RARE void leave_axis(const vobstacle *o, const vvec3 *bone, lane_set lanes, vtou
 RARE void touch_box(const vobstacle *o, const vvec3 *point, vtouch *touch) {
     vmask box = lanes_mask(o->collider->boxes);
     vvec3 normal;
-    touch->clearance = v_select(box, box_clearance(&o->shape, *point, &normal), touch->clearance);
+    touch->clearance = v_select(box, box_clearance(o->shape, *point, &normal), touch->clearance);
     touch->normal = v3_select(box, in_plane(normal, o->depth), touch->normal);
 }
 
@@ -141,7 +143,7 @@ RARE vf nearest_to_box(const vshape *box, const vvec3 *from, const vvec3 *to) {
 }
 
 INLINE vf nearest_along_bone(const vobstacle *o, lane_set lanes, vvec3 from, vvec3 to) {
-    vvec3 start = v3_sub(from, o->shape.point), bone = v3_sub(to, from);
+    vvec3 start = v3_sub(from, o->shape->point), bone = v3_sub(to, from);
     vf square = v3_dot(bone, bone) + TINY_SQUARE, both = v3_dot(bone, o->axis), on_bone = v3_dot(bone, start);
     vf slant = both * o->axis_inverse, on_axis = v3_dot(o->axis, start);
     vf skew = v_max(square - both * slant, square * 1e-6f); /* a parallel bone may answer with any point */
@@ -150,7 +152,7 @@ INLINE vf nearest_along_bone(const vobstacle *o, lane_set lanes, vvec3 from, vve
     along = v_saturate((both * across - on_bone) * (1.0f / square));
     if (UNLIKELY(lanes & o->collider->boxes)) {
         vvec3 ends[2] = {from, to};
-        along = v_select(lanes_mask(o->collider->boxes), nearest_to_box(&o->shape, &ends[0], &ends[1]), along);
+        along = v_select(lanes_mask(o->collider->boxes), nearest_to_box(o->shape, &ends[0], &ends[1]), along);
     }
     return along;
 }

@@ -199,7 +199,8 @@ INLINE void remember_root(vf *header, lane_set lanes, const vframe *root) {
     v3_store_where(stepped, header + VERLET_ROOT_POSITION, root->position);
 }
 
-RARE void verlet_step(batch *b, pass *p) {
+/* Returns how many colliders it leaves in the scratch. */
+RARE int verlet_step(batch *b, pass *p) {
     vf *header = header_rows(b), zero = v_splat(0), substeps = v_max(header[VERLET_SUBSTEPS], v_splat(1));
     vtree tree, *t = &tree;
     begin_tree(t, b, p);
@@ -253,6 +254,7 @@ RARE void verlet_step(batch *b, pass *p) {
     }
     remember_root(header, p->step, &root);
     finish_step(b, p, fastest_square(t, p, travel));
+    return collider_count;
 }
 
 #endif
