@@ -2,32 +2,33 @@
 #include "maths.h"
 #include "support.h"
 
-static bool check_def(const tassel_chain_def *def, tassel_error *error) {
-    tassel_status status = TASSEL_OK;
-    if (!def || def->size < sizeof *def)
-        status =
-            tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "chain: start its def from tassel_default_chain_def()");
-    else if (!def->points || def->point_count < 2)
-        status = tassel_runtime_fail(error, TASSEL_ERROR_INVALID,
-                                     "chain: it has %d points; give a root and at least one node",
-                                     def->points ? def->point_count : 0);
-    else if (def->point_count > TASSEL_MAX_GROUP_NODES + 1)
-        status = tassel_runtime_fail(error, TASSEL_ERROR_LIMIT, "chain: it has %d nodes, and the limit is %d; split it",
-                                     def->point_count - 1, TASSEL_MAX_GROUP_NODES);
-    for (int32_t i = 0; status == TASSEL_OK && i < def->point_count; i++) {
+static tassel_status check_points(const tassel_chain_def *def, tassel_error *error) {
+    if (def->point_count > TASSEL_MAX_GROUP_NODES + 1)
+        return tassel_runtime_fail(error, TASSEL_ERROR_LIMIT, "chain: it has %d nodes, and the limit is %d; split it",
+                                   def->point_count - 1, TASSEL_MAX_GROUP_NODES);
+    for (int32_t i = 0; i < def->point_count; i++) {
         if (!vec3_usable(def->points[i]))
-            status = tassel_runtime_fail(error, TASSEL_ERROR_INVALID,
-                                         "chain: point %d is not finite, or further than %g m", i, (double)MAX_LENGTH);
-        else if (i > 0 && def->parents && (def->parents[i] < 0 || def->parents[i] >= def->point_count))
-            status = tassel_runtime_fail(error, TASSEL_ERROR_INVALID,
-                                         "chain: the parent of point %d is %d; give a point from 0 to %d", i,
-                                         def->parents[i], def->point_count - 1);
+            return tassel_runtime_fail(error, TASSEL_ERROR_INVALID,
+                                       "chain: point %d is not finite, or further than %g m", i, (double)MAX_LENGTH);
+        if (i > 0 && def->parents && (def->parents[i] < 0 || def->parents[i] >= def->point_count))
+            return tassel_runtime_fail(error, TASSEL_ERROR_INVALID,
+                                       "chain: the parent of point %d is %d; give a point from 0 to %d", i,
+                                       def->parents[i], def->point_count - 1);
     }
-    return status == TASSEL_OK;
+    return TASSEL_OK;
 }
 
 tassel_rig *tassel_rig_create_chain(const tassel_chain_def *def, tassel_error *error) {
-    if (!check_def(def, error))
+    if (!def || def->size < sizeof *def) {
+        tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "chain: start its def from tassel_default_chain_def()");
+        return NULL;
+    }
+    if (!def->points || def->point_count < 2) {
+        tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "chain: it has %d points; give a root and at least one node",
+                            def->points ? def->point_count : 0);
+        return NULL;
+    }
+    if (check_points(def, error) != TASSEL_OK)
         return NULL;
     tassel_bone *bones = tassel_block_allocate(&def->allocator, (size_t)def->point_count * sizeof *bones);
     if (!bones) {

@@ -200,6 +200,38 @@ static void a_bad_chain_is_refused(void **state) {
     assert_chain_refused(&def, "point 1");
 }
 
+static void the_longest_chain_keeps_its_lengths(void **state) {
+    (void)state;
+    static tassel_vec3 points[TASSEL_MAX_GROUP_NODES + 1];
+    for (int i = 0; i <= TASSEL_MAX_GROUP_NODES; i++)
+        points[i] = (tassel_vec3){0.01f * (float)i, 0, sinf(0.01f * (float)i)};
+    tassel_chain_def def = tassel_default_chain_def();
+    def.points = points;
+    def.point_count = TASSEL_MAX_GROUP_NODES + 1;
+    def.params.angle.scale = 30;
+    def.params.collision.scale = 0.01f;
+    def.params.elasticity.scale = 0;
+    def.collision_layers = 1;
+    def.settings.prewarm = false;
+    tassel_rig *rig = tassel_rig_create_chain(&def, NULL);
+    tassel_world *world = tassel_world_create(NULL, NULL);
+    tassel_instance rope;
+    assert_int_equal(tassel_instance_create(world, rig, &rope, NULL), TASSEL_OK);
+    blow(world);
+    for (int frame = 0; frame < 30; frame++)
+        tassel_world_update(world, 1.0 / 60, NULL);
+    static tassel_line bones[TASSEL_MAX_GROUP_NODES];
+    assert_int_equal(tassel_instance_debug_lines(world, rope, TASSEL_LINE_BONE, (tassel_point){0, 0, 0}, bones,
+                                                 TASSEL_MAX_GROUP_NODES),
+                     TASSEL_MAX_GROUP_NODES);
+    for (int i = 0; i < TASSEL_MAX_GROUP_NODES; i++)
+        assert_near(test_distance(bones[i].from, bones[i].to), test_distance(points[i], points[i + 1]), 1e-4);
+    float tip = bones[TASSEL_MAX_GROUP_NODES - 1].to.y;
+    assert_true(tip > -0.291f && tip < -0.25f); /* fallen, and above the ground */
+    tassel_world_destroy(world);
+    tassel_rig_destroy(rig);
+}
+
 /* To the last bit as the 2D calls make it, because a chain in contact magnifies any difference. */
 static tassel_quat about_z(double degrees) {
     tassel_quat turn = tassel_transform_2d((tassel_vec2){0, 0}, (float)degrees).rotation;
@@ -311,6 +343,7 @@ int main(void) {
         cmocka_unit_test(any_rig_gives_the_same_bits_as_an_entity),
         cmocka_unit_test(a_chain_from_arrays_gives_the_same_bits_as_its_skeleton),
         cmocka_unit_test(a_bad_chain_is_refused),
+        cmocka_unit_test(the_longest_chain_keeps_its_lengths),
         cmocka_unit_test(a_planar_3d_tree_moves_as_its_2d_twin),
         cmocka_unit_test(a_2d_tree_keeps_the_roots_z_and_turns_only_about_z),
         cmocka_unit_test(a_sprite_that_turns_round_takes_its_chain_along),
