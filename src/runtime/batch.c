@@ -15,14 +15,15 @@ static float *carve_rows(carver *memory, const batch *b, int rows) {
 static void lay_out(carver *memory, batch *b) {
     carve(memory, 1, sizeof *b, 1);
     b->anchors = CARVE(memory, const slot_frames *, b->width);
-    b->references = CARVE(memory, const slot_frames *, b->width);
- b->poses = CARVE(memory, tassel_transform *, b->width);
+    bool tree = b->solver == TASSEL_VERLET; /* which has no center or bearer, and reads no animated rotations */
+    b->references = tree ? b->anchors : CARVE(memory, const slot_frames *, b->width);
+    b->poses = CARVE(memory, tassel_transform *, b->width);
     b->joint_lanes = CARVE(memory, uint16_t, b->depth);
     b->parents = CARVE(memory, uint16_t, b->depth);
     b->bones = CARVE(memory, uint16_t, b->depth * b->width);
     b->colliders = CARVE(memory, lane_colliders, b->collides ? b->width : 0);
- b->rotations = CARVE(memory, const quat *, b->width);
- b->header = carve_rows(memory, b, tassel_model_of(b->solver)->header_rows);
+    b->rotations = tree ? NULL : CARVE(memory, const quat *, b->width);
+    b->header = carve_rows(memory, b, tassel_model_of(b->solver)->header_rows);
     b->joints = carve_rows(memory, b, b->depth * b->joint_rows);
     b->hot_size = (uint32_t)(memory->used < MOST_PREFETCHED ? memory->used : MOST_PREFETCHED);
     b->owners = CARVE(memory, lane_owner, b->width);
@@ -32,12 +33,12 @@ static void lay_out(carver *memory, batch *b) {
 
 /* Lanes may differ in rate and substeps, but then wait for each other. */
 static int16_t pace_of(const rig_group *group) {
-    const tassel_verlet_params *verlet = group->params;
+    const packed_verlet *verlet = group->params;
     return (int16_t)(group->solver == TASSEL_VERLET ? verlet->simulation_rate * 32 + verlet->substeps : 0);
 }
 
 static bool meets_colliders(const tassel_rig *rig, const rig_group *group) {
- return rig->collider_count && tassel_model_of(group->solver)->collides;
+    return rig->collider_count && tassel_model_of(group->solver)->collides;
 }
 
 batch *tassel_batch_create(const tassel_world *world, const tassel_rig *rig, const rig_strand *strand) {
@@ -46,7 +47,8 @@ batch *tassel_batch_create(const tassel_world *world, const tassel_rig *rig, con
     batch plan = {.solver = group->solver,
                   .width = (uint8_t)world->kernels->width,
                   .extended = strand->extended,
-                  .linked = strand_linked(strand), .collides = meets_colliders(rig, group),
+                  .linked = strand_linked(strand),
+                  .collides = meets_colliders(rig, group),
                   .depth = strand->joint_count,
                   .level = strand->level,
                   .joint_rows = (int16_t)m->joint_rows,
@@ -86,12 +88,14 @@ void tassel_batch_add(batch *b, instance *inst, int32_t strand_index) {
     lane_mark(&l, LANES_USED, true);
     lane_mark(&l, LANES_REFERENCED, l.strand->reference != 0);
     b->owners[index] = (lane_owner){.instance = inst, .strand = (uint16_t)strand_index};
-    b->anchors[index] = frames + l.strand->anchor;
     b->references[index] = frames + l.strand->reference;
+    b->anchors[index] = frames + l.strand->anchor;
     b->poses[index] = inst->pose;
-    b->rotations[index] = inst->rotations + inst->rig->roles[l.joints[0].bone].index;
+    if (b->rotations)
+        b->rotations[index] = inst->rotations + inst->rig->roles[l.joints[0].bone].index;
     if (b->collides)
-        b->colliders[index] = (lane_colliders){inst->colliders, l.group->colliders, inst->collider_count, (uint16_t)l.group->collider_count, 0};
+        b->colliders[index] = (lane_colliders){inst->colliders, l.group->colliders, inst->collider_count,
+                                               (uint16_t)l.group->collider_count, 0};
     if (b->linked)
         b->link_poses[index] = inst->link_pose;
     for (int j = 0; j < l.strand->joint_count; j++) {

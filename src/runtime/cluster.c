@@ -12,7 +12,10 @@ enum {
     BATCHES_SEARCHED = 256
 };
 
+/* Trees come in more shapes than chains do, so it takes more of them to fill the lanes of each shape. */
 static int32_t load_of(const tassel_rig *rig) {
+    if (rig->moves_bones && rig->strand_count > 1)
+        return rig->strand_count / 2;
     return rig->strand_count > 0 ? rig->strand_count : 1;
 }
 

@@ -83,7 +83,7 @@ instance *tassel_instance_build(tassel_world *world, const tassel_rig *rig, tass
         *header_cell(&l, ROW_WEIGHT).at = l.group->weight;
         *header_cell(&l, ROW_SCALE).at = 1;
         tassel_lane_set_layers(world, &l, l.group->collision_layers);
-        tassel_lane_tune_all(&l, tassel_group_params(world, l.group));
+        tassel_lane_tune_all(&l, tassel_group_params(world, l.group, &(tassel_verlet_params){0}));
         tassel_model_of(l.group->solver)->shape(&l, true);
     }
     tassel_instance_retime(inst);

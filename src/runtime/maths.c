@@ -31,19 +31,12 @@ float tassel_atan2_degrees(float y, float x) {
     return (float)(y < 0 ? -degrees : degrees);
 }
 
-float tassel_pow(float base, float exponent) {
-    if (base <= 0)
-        return exponent == 0 ? 1.0f : 0.0f;
+double tassel_log(double x) {
     int twos;
-    double mantissa = 2 * frexp(base, &twos), t = (mantissa - 1) / (mantissa + 1), sum = 0;
-    for (int n = 25; n > 0; n -= 2)
+    double mantissa = frexp(x, &twos), t = (mantissa - 1) / (mantissa + 1), sum = 0;
+    for (int n = 33; n > 0; n -= 2)
         sum = 1.0 / n + sum * t * t;
-    double power = (2 * t * sum / LN_2 + (twos - 1)) * exponent;
-    power = power < -160 ? -160 : power > 127 ? 127 : power;
-    double whole = floor(power), x = (power - whole) * LN_2, result = 1;
-    for (int n = 14; n > 0; n--)
-        result = 1 + result * x / n;
-    return (float)ldexp(result, (int)whole);
+    return 2 * t * sum + twos * LN_2;
 }
 
 frame tassel_frame_from_uneven(vec3 translation, quat rotation, vec3 scale) {

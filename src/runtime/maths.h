@@ -18,7 +18,7 @@ typedef tassel_quat quat;
 /* libm's differ in the last bit between platforms. A turn is 360 degrees. */
 void tassel_sin_cos(double turns, float *sine, float *cosine);
 float tassel_atan2_degrees(float y, float x);
-float tassel_pow(float base, float exponent); /* base >= 0 */
+double tassel_log(double x); /* x > 0 */
 
 static inline float min_float(float a, float b) {
     return a < b ? a : b;

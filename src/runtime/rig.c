@@ -58,6 +58,6 @@ tassel_status tassel_rig_group(const tassel_rig *rig, int32_t index, tassel_grou
     for (int32_t i = 0; i < group->strand_count; i++)
         info->joint_count += rig->strands[group->first_strand + i].joint_count;
     if (group->solver == TASSEL_VERLET)
-        info->rate = ((const tassel_verlet_params *)group->params)->simulation_rate;
+        info->rate = ((const packed_verlet *)group->params)->simulation_rate;
     return TASSEL_OK;
 }

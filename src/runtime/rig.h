@@ -3,6 +3,7 @@
 #define TASSEL_RIG_H
 
 #include "maths.h"
+#include "packed_verlet.h"
 
 /* No bone, joint or output: TASSEL_MAX_BONES leaves this index free. */
 enum { NONE16 = 0xFFFF };
@@ -51,7 +52,7 @@ typedef struct whip_setup {
 typedef struct rig_group {
     const char *name;
     const char *shared_settings;
-    void *params; /* spring: one tassel_spring_params, or one a joint; whip_setup; tassel_verlet_params */
+    void *params; /* spring: one tassel_spring_params, or one a joint; whip_setup; packed_verlet */
     const int32_t *bones;
     const uint16_t *colliders; /* those it lists, which come before the rig's layered ones */
     int32_t first_strand, strand_count;
@@ -98,7 +99,7 @@ struct tassel_rig {
     const uint16_t *parents;
     const uint16_t *order; /* bones, parents first */
     const rest_pose *rest;
-    const vec3 *rest_scales; /* NULL if all are 1 */
+    const vec3 *rest_scales;      /* NULL if all are 1 */
     const uint32_t *name_offsets; /* into `text` */
     const uint32_t *layer_offsets;
     const char *text;
@@ -113,7 +114,8 @@ static inline int32_t rig_parent(const tassel_rig *rig, int32_t bone) {
 }
 
 static inline tassel_transform rig_rest(const tassel_rig *rig, int32_t bone) {
-    return (tassel_transform){rig->rest[bone].translation, rig->rest[bone].rotation, rig->rest_scales ? rig->rest_scales[bone] : (vec3){1, 1, 1}};
+    return (tassel_transform){rig->rest[bone].translation, rig->rest[bone].rotation,
+                              rig->rest_scales ? rig->rest_scales[bone] : (vec3){1, 1, 1}};
 }
 
 static inline const char *rig_bone_name(const tassel_rig *rig, int32_t bone) {

@@ -34,37 +34,24 @@ static const char *pack_text(carver *memory, const char *text) {
     return text ? PACK(memory, char, text, strlen(text) + 1) : NULL;
 }
 
-static tassel_verlet_params *pack_verlet(carver *memory, const tassel_verlet_params *params) {
-    tassel_verlet_params *copy = PACK(memory, tassel_verlet_params, params, 1);
-    for (int32_t i = 0; i < tassel_param_count(TASSEL_VERLET); i++) {
-        const tassel_param_info *param = tassel_param_at(TASSEL_VERLET, i);
-        if (param->type != TASSEL_PARAM_CURVE)
-            continue;
-        tassel_curve curve = *param_curve(param, params);
-        curve.keys = PACK(memory, tassel_curve_key, curve.keys, curve.key_count);
-        if (copy)
-            memcpy((char *)copy + param->offset, &curve, sizeof curve);
-    }
-    return copy;
-}
-
-static rig_group pack_group(carver *memory, const rig_plan *plan, int32_t index) {
- const tassel_group_def *def = &plan->def->groups[index];
- rig_group group = plan->groups[index];
- bool extended = group.has_joint_params;
- for (int32_t i = 0; i < group.strand_count; i++)
- extended |= plan->strands[group.first_strand + i].extended;
+static rig_group pack_group(carver *memory, verlet_packer *packer, const rig_plan *plan, int32_t index) {
+    const tassel_group_def *def = &plan->def->groups[index];
+    rig_group group = plan->groups[index];
+    bool extended = group.has_joint_params;
+    for (int32_t i = 0; i < group.strand_count; i++)
+        extended |= plan->strands[group.first_strand + i].extended;
 
     if (def->solver == TASSEL_SPRING) {
         const tassel_spring_params *params = def->joint_params ? def->joint_params : &def->spring;
         /* The limit comes last and is half of the size, so it is left off where no strand will read it. */
         size_t size = extended ? sizeof *params : offsetof(tassel_spring_params, limit);
-        group.params = pack(memory, params, group.has_joint_params ? (size_t)def->bone_count : 1, size, _Alignof(tassel_spring_params));
+        group.params = pack(memory, params, group.has_joint_params ? (size_t)def->bone_count : 1, size,
+                            _Alignof(tassel_spring_params));
     } else if (def->solver == TASSEL_WHIP) {
         whip_setup setup = {def->whip, quat_unit(def->placement), def->direction, def->anchor_index, def->chain_index};
         group.params = PACK(memory, whip_setup, &setup, 1);
     } else {
-        group.params = pack_verlet(memory, &def->verlet);
+        group.params = tassel_verlet_pack(memory, packer, &def->verlet);
         group.shared_settings = pack_text(memory, def->shared_settings);
     }
     group.bones = PACK(memory, int32_t, group.bones, group.bone_count);
@@ -148,9 +135,10 @@ static tassel_rig *pack_rig(carver *memory, const rig_plan *plan) {
     rig.joints = PACK(memory, rig_joint, plan->joints, plan->joint_count);
     rig.output_bones = PACK(memory, int32_t, plan->output_bones, plan->output_count);
     pack_skeleton(memory, plan, &rig);
+    verlet_packer packer = {0};
     rig_group *groups = CARVE(memory, rig_group, def->group_count);
     for (int32_t i = 0; i < def->group_count; i++) {
-        rig_group group = pack_group(memory, plan, i);
+        rig_group group = pack_group(memory, &packer, plan, i);
         rig.moves_bones |= group.solver == TASSEL_VERLET;
         if (groups) {
             group.name = group.name ? group.name : rig_bone_name(&rig, group.bones[0]);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { VERLET_CURVES = 6 };
-
 /* With room for the longest curves, so that an edit never allocates. */
 typedef struct settings_block {
     tassel_verlet_params params;
@@ -21,9 +19,12 @@ static const shared_settings *find_shared(const tassel_world *world, const char 
     return NULL;
 }
 
-const void *tassel_group_params(const tassel_world *world, const rig_group *group) {
+const void *tassel_group_params(const tassel_world *world, const rig_group *group, tassel_verlet_params *room) {
+    if (group->solver != TASSEL_VERLET)
+        return group->params;
+    *room = tassel_verlet_unpack(group->params);
     const shared_settings *shared = find_shared(world, group->shared_settings);
-    return shared ? shared->params : group->params;
+    return shared ? shared->params : room;
 }
 
 static const shared_settings *add_shared(tassel_world *world, const char *name) {

@@ -82,8 +82,8 @@ void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t l
     owner->layers = tassel_model_of(l->group->solver)->collides ? layers : 0;
     owner->world_layers = to_world_layers(world, l->instance->rig, owner->layers);
     if (l->batch->collides)
- l->batch->colliders[l->index].layers = owner->layers;
- lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
+        l->batch->colliders[l->index].layers = owner->layers;
+    lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
 }
 
 /* Waking goes through the next update, which knows whether the instance is running at all. */
@@ -136,7 +136,8 @@ typedef struct change {
 
 static tassel_curve changed_curve(const tassel_world *world, const rig_group *group, const tassel_param_info *param,
                                   const change *c) {
-    tassel_curve curve = c->curve ? *c->curve : *param_curve(param, tassel_group_params(world, group));
+    tassel_curve curve =
+        c->curve ? *c->curve : *param_curve(param, tassel_group_params(world, group, &(tassel_verlet_params){0}));
     curve.scale = c->values[0];
     return curve;
 }
@@ -223,7 +224,7 @@ tassel_status tassel_instance_get_param(const tassel_world *world, tassel_instan
     values[1] = values[2] = 0;
     if (range.first == range.end) {
         if (param != &weight_param)
-            tassel_param_read(param, tassel_group_params(world, g), values);
+            tassel_param_read(param, tassel_group_params(world, g, &(tassel_verlet_params){0}), values);
         return TASSEL_OK;
     }
     lane l = instance_lane(range.instance, range.first);

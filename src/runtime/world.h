@@ -212,8 +212,8 @@ void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t l
 void tassel_instance_retime(instance *inst);
 void tassel_instance_refresh_weights(instance *inst);
 
-/* shared_settings.c: a group's parameters, shared or its own. */
-const void *tassel_group_params(const tassel_world *world, const rig_group *group);
+/* shared_settings.c: a group's parameters, shared or its own, which may be unpacked into `room`. */
+const void *tassel_group_params(const tassel_world *world, const rig_group *group, tassel_verlet_params *room);
 
 /* input.c */
 void tassel_instance_read_binding(instance *inst);

@@ -5,6 +5,7 @@
 #define DEFAULT_MASS 0.01f
 #define LEAST_MASS 1e-6f /* for a curve that falls to nothing */
 #define MOST 1e6f
+#define FULL_DAMPING 1e6f
 
 static float *node_value(const lane *l, int node, int row) {
     return joint_cell(l, node, row).at;
@@ -15,10 +16,9 @@ static float sample(const lane *l, const tassel_curve *curve, int node, float mo
     return clamp_float(tassel_curve_evaluate(curve, l->joints[node].weight), 0, most);
 }
 
-static void derive_decay(const lane *l) {
-    float sixtieths = 60 / (*header_cell(l, VERLET_RATE).at * *header_cell(l, VERLET_SUBSTEPS).at);
-    for (int node = 0; node < l->strand->joint_count; node++)
-        *node_value(l, node, NODE_DECAY) = tassel_pow(1 - *extra_cell(l, node, NODE_DAMPING).at, sixtieths);
+/* -60 ln(1 - damping). Any rate past FULL_DAMPING leaves no speed after even the shortest substep. */
+static float damping_rate(float damping) {
+    return damping < 1 ? (float)(-60 * tassel_log(1.0 - damping)) : FULL_DAMPING;
 }
 
 static float limit_of(float degrees) {
@@ -34,7 +34,7 @@ static void tune(const lane *l, int row, const tassel_curve *curve) {
             *node_value(l, node, NODE_MASS) =
                 curve->scale > 0 ? max_float(sample(l, curve, node, MOST), LEAST_MASS) : DEFAULT_MASS;
         else if (row == VERLET_DAMPING)
-            *extra_cell(l, node, NODE_DAMPING).at = sample(l, curve, node, 1);
+            *node_value(l, node, NODE_DAMPING) = damping_rate(sample(l, curve, node, 1));
         else if (row == VERLET_ELASTICITY)
             *node_value(l, node, NODE_ELASTICITY) = sample(l, curve, node, MOST);
         else if (row == VERLET_STIFFNESS)
@@ -44,8 +44,6 @@ static void tune(const lane *l, int row, const tassel_curve *curve) {
         else if (row == VERLET_ANGLE)
             *node_value(l, node, NODE_LIMIT) = limit_of(sample(l, curve, node, 180));
     }
-    if (row == VERLET_DAMPING || row == VERLET_RATE || row == VERLET_SUBSTEPS)
-        derive_decay(l);
 }
 
 /* A node's rest transform as a frame, whose rotation is only the half turn in its scale. */
@@ -146,7 +144,7 @@ static void reset(const lane *l, const mount *at, vec3 velocity) {
     const frame *root = &at->anchor;
     set_vec3(header_cell(l, VERLET_ROOT_POSITION), root->position);
     set_quat(header_cell(l, VERLET_ROOT_ROTATION), root->rotation);
-    set_quat(header_cell(l, VERLET_EARLIER_ROTATION), root->rotation);
+
     place_at_rest(l, root);
     for (int node = 0; node < l->strand->joint_count; node++) {
         set_vec3(joint_cell(l, node, NODE_EARLIER), get_vec3(joint_cell(l, node, NODE_POSITION)));
@@ -160,8 +158,8 @@ static void carry(const lane *l, const motion *anchor, const motion *reference, 
     (void)teleport;
     cell position = header_cell(l, VERLET_ROOT_POSITION);
     set_vec3(position, motion_point(anchor, get_vec3(position)));
-    for (int row = VERLET_ROOT_ROTATION; row <= VERLET_EARLIER_ROTATION; row += 4)
-        set_quat(header_cell(l, row), quat_unit(quat_mul(anchor->turn, get_quat(header_cell(l, row)))));
+    cell rotation = header_cell(l, VERLET_ROOT_ROTATION);
+    set_quat(rotation, quat_unit(quat_mul(anchor->turn, get_quat(rotation))));
     for (int node = 0; node < l->strand->joint_count; node++)
         for (int row = NODE_POSITION; row <= NODE_EARLIER; row += 3)
             set_in_plane(l, node, row, motion_vector(anchor, get_vec3(joint_cell(l, node, row))));
@@ -176,7 +174,7 @@ const model tassel_verlet_model = {
     .param_row = VERLET_ACCELERATION,
     .joint_rows = NODE_ROWS,
     .joint_state_rows = NODE_TRANSLATION,
-    .extra_rows = {NODE_EXTRA_ROWS, NODE_EXTRA_ROWS},
+    .extra_rows = {EXTRA_MODEL, EXTRA_MODEL},
     .scratch_rows = VERLET_SCRATCH_ROWS,
     .collides = true,
     .pushes_joints = true,

@@ -15,7 +15,7 @@ typedef struct vnode {
     vf twist;
     vvec3 translation;
     vquat rotation;
-    vf parent_scale, flip, mass, elasticity, decay, slack, radius, limit;
+    vf parent_scale, flip, mass, elasticity, damping, slack, radius, limit;
 } vnode;
 
 _Static_assert(sizeof(vnode) == NODE_ROWS * sizeof(vf) && offsetof(vnode, flip) == NODE_FLIP * sizeof(vf),
@@ -36,6 +36,7 @@ typedef struct vplaced {
 /* A node's working space during a step. */
 typedef struct vwork {
     vplaced placed;
+    vvec3 start; /* its position when the step began */
     vf inverse_mass;
     vf share;            /* its part of its bone's length correction */
     vf keep, give, pull; /* velocity = keep * velocity + give * h * acceleration + pull * (rest - position) */

@@ -244,6 +244,10 @@ INLINE void find_shown_colliders(vview *view, vf extent, int known) {
         view->colliding = 0;
 }
 
+INLINE vvec3 blended_position(const vnode *node, const pass *p) {
+    return v3_lerp(node->position, node->earlier, v_splat(1 - p->blend));
+}
+
 /* `known_colliders` is how many of this frame's are in the scratch already, or -1. */
 RARE void verlet_output(batch *b, pass *p, int known_colliders) {
     const vf *header = header_rows(b);
@@ -275,19 +279,13 @@ RARE void verlet_output(batch *b, pass *p, int known_colliders) {
     if (view.colliding)
         find_shown_colliders(&view, extent, known_colliders);
 
-    /* Each step's bones, turned as the root has turned since, and weighed by the blend. */
-    vmatrix earlier = matrix_from(q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_EARLIER_ROTATION))),
-                                  v_splat(1 - p->blend), view.depth);
-    vmatrix newest = matrix_from(q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_ROOT_ROTATION))),
-                                 v_splat(p->blend), view.depth);
+    vquat since_step = q_mul(view.root.rotation, q_inverse(q_load(header + VERLET_ROOT_ROTATION)));
+    vmatrix turn = matrix_from(since_step, v_splat(1), view.depth);
     for (int i = 0; i < count; i++) {
-        vvec3 was = nodes[i].earlier, is = nodes[i].position;
-        if (i > 0) {
-            was = v3_sub(was, nodes[b->parents[i]].earlier);
-            is = v3_sub(is, nodes[b->parents[i]].position);
-        }
-        show_node(&view, i, &shown[i], i > 0 ? &shown[b->parents[i]] : &root,
-                  v3_add(matrix_apply(&earlier, was), matrix_apply(&newest, is)));
+        vvec3 bone = blended_position(&nodes[i], p);
+        if (i > 0)
+            bone = v3_sub(bone, blended_position(&nodes[b->parents[i]], p));
+        show_node(&view, i, &shown[i], i > 0 ? &shown[b->parents[i]] : &root, matrix_apply(&turn, bone));
     }
     for (int i = 0; i < count; i++)
         write_rotation(b, p, i, shown[i].rotation);

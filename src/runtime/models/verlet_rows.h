@@ -7,8 +7,7 @@
 enum verlet_header_row {
     VERLET_ROOT_POSITION = ROW_MODEL, /* these two: the root at the last step */
     VERLET_ROOT_ROTATION = VERLET_ROOT_POSITION + 3,
-    VERLET_EARLIER_ROTATION = VERLET_ROOT_ROTATION + 4, /* ... and at the step before */
-    VERLET_ACCELERATION = VERLET_EARLIER_ROTATION + 4,  /* from here, the table of parameters */
+    VERLET_ACCELERATION = VERLET_ROOT_ROTATION + 4, /* from here, the table of parameters */
     VERLET_MASS = VERLET_ACCELERATION + 3,
     VERLET_DAMPING,
     VERLET_ELASTICITY,
@@ -28,7 +27,7 @@ enum verlet_header_row {
 enum verlet_node_row {
     NODE_POSITION,
     NODE_VELOCITY = NODE_POSITION + 3, /* in the world, not relative to the root */
-    NODE_EARLIER = NODE_VELOCITY + 3,  /* its position at the step before */
+    NODE_EARLIER = NODE_VELOCITY + 3,  /* its position a step before, turned as the root has turned since */
     NODE_TWIST = NODE_EARLIER + 3,     /* see verlet_twist.h */
     NODE_TRANSLATION,                  /* these two: at rest, from its parent */
     NODE_ROTATION = NODE_TRANSLATION + 3,
@@ -36,8 +35,8 @@ enum verlet_node_row {
     NODE_FLIP,                             /* see below */
     NODE_MASS,
     NODE_ELASTICITY,
-    NODE_DECAY, /* the share of its velocity that outlives a substep */
-    NODE_SLACK, /* how far from rest it may go, over its reach */
+    NODE_DAMPING, /* as a rate: speed falls by e to the power of this in a second */
+    NODE_SLACK,   /* how far from rest it may go, over its reach */
     NODE_RADIUS,
     NODE_LIMIT, /* the sine of half its angle limit, or NO_LIMIT */
     NODE_ROWS
@@ -49,8 +48,6 @@ enum verlet_node_row {
  * node's parent turns to aim at it, and negative if the node moves by translation. */
 enum { FLIP_NONE = 1, FLIP_X, FLIP_Y, FLIP_Z };
 
-enum verlet_extra_row { NODE_DAMPING = EXTRA_MODEL, NODE_EXTRA_ROWS };
-
-enum { VERLET_SCRATCH_ROWS = 35 };
+enum { VERLET_SCRATCH_ROWS = 38 };
 
 #endif

@@ -122,6 +122,15 @@ INLINE void tether(vtree *t, lane_set lanes) {
         keep_in_ball(t, &t->nodes[i], lanes & t->node_lanes[i], t->nodes[i].position, t->work[i].placed.reach);
 }
 
+/* e^-x. It doubles the part that is lost, not the part that is kept, so that a small x keeps its digits. */
+INLINE vf decay_over(vf x) {
+    x = v_min(x, v_splat(24)) * (1.0f / 32);
+    vf lost = x * (1.0f - x * (0.5f - x * (1.0f / 6 - x * (1.0f / 24))));
+    for (int doubling = 0; doubling < 5; doubling++)
+        lost = lost * (2.0f - lost);
+    return 1.0f - lost;
+}
+
 /* A soft spring is integrated explicitly, which keeps its energy. As k h^2 nears the mass, `give` falls and
  * the step turns implicit, which is stable for any k; the node then answers every push as if it were heavier
  * by k h^2, and that keeps the resting shape exact. */
@@ -131,11 +140,11 @@ INLINE void weigh_node(vwork *work, const vwork *parent, const vnode *node, vf h
     work->share = work->inverse_mass / (work->inverse_mass + parent->inverse_mass);
     work->pull = spring * work->inverse_mass;
     work->give = node->mass * work->inverse_mass;
-    work->keep = node->decay * (1.0f - (work->pull * h) * (work->pull * h));
+    work->keep = decay_over(node->damping * h) * (1.0f - (work->pull * h) * (work->pull * h));
 }
 
 /* Sizes the tree for this step, and returns how far from the root a node's surface can be. */
-INLINE vf begin_nodes(vtree *t, const vmatrix *root, vf instance_scale, lane_set limited) {
+INLINE vf begin_nodes(vtree *t, const vmatrix *root, const vmatrix *turn, vf instance_scale, lane_set limited) {
     vf extent = v_splat(0);
     for (int i = 0; i < t->count; i++) {
         vnode *node = &t->nodes[i];
@@ -147,7 +156,8 @@ INLINE vf begin_nodes(vtree *t, const vmatrix *root, vf instance_scale, lane_set
         if (limited)
             work->lever =
                 v_select(v_lt(v_splat(SHORTEST_BONE), work->placed.length), 1.0f / work->placed.length, v_splat(0));
-        node->earlier = v3_select(present, node->position, node->earlier);
+        work->start = node->position;
+        node->earlier = v3_select(present, matrix_apply(turn, node->position), node->earlier);
         extent = v_select(present, v_max(extent, work->placed.reach + work->placed.radius), extent);
     }
     return extent;
@@ -167,7 +177,7 @@ RARE void find_all_host_planes(vtree *t, const batch *b, const pass *p, const vv
 INLINE vf fastest_square(const vtree *t, const pass *p, vvec3 root_move) {
     vf fastest = v_splat(0), check = fastest;
     for (int i = 0; i < t->count; i++) {
-        vvec3 move = v3_add(v3_sub(t->nodes[i].position, t->nodes[i].earlier), root_move);
+        vvec3 move = v3_add(v3_sub(t->nodes[i].position, t->work[i].start), root_move);
         vf square = v_select(lanes_mask(p->step & t->node_lanes[i]), v3_dot(move, move), v_splat(0));
         fastest = v_max(fastest, square);
         check = check + square;
@@ -194,7 +204,7 @@ INLINE void begin_tree(vtree *t, const batch *b, const pass *p) {
 
 INLINE void remember_root(vf *header, lane_set lanes, const vframe *root) {
     vmask stepped = lanes_mask(lanes);
-    q_store_where(stepped, header + VERLET_EARLIER_ROTATION, q_load(header + VERLET_ROOT_ROTATION));
+
     q_store_where(stepped, header + VERLET_ROOT_ROTATION, root->rotation);
     v3_store_where(stepped, header + VERLET_ROOT_POSITION, root->position);
 }
@@ -217,7 +227,8 @@ RARE int verlet_step(batch *b, pass *p) {
     t->root.velocity = v3_scale(drive.root_move, t->rate);
 
     lane_set limited = p->step & lanes_above(header[VERLET_ANGLE], zero), colliding = colliding_lanes(b, p->step);
-    vf extent = begin_nodes(t, &drive.root, header[ROW_SCALE], limited);
+    vmatrix turn = matrix_from(q_mul(root.rotation, q_inverse(start_rotation)), v_splat(1), t->depth);
+    vf extent = begin_nodes(t, &drive.root, &turn, header[ROW_SCALE], limited);
     collider_search search = {.lanes = colliding,
                               .planar = planar_lanes(b),
                               .center = root.position,
