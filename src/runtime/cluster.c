@@ -14,9 +14,10 @@ enum {
 
 /* Trees come in more shapes than chains do, so it takes more of them to fill the lanes of each shape. */
 static int32_t load_of(const tassel_rig *rig) {
-    if (rig->moves_bones && rig->strand_count > 1)
-        return rig->strand_count / 2;
-    return rig->strand_count > 0 ? rig->strand_count : 1;
+    int32_t trees = 0;
+    for (int32_t i = 0; i < rig->group_count; i++)
+        trees += rig->groups[i].solver == TASSEL_VERLET ? rig->groups[i].strand_count : 0;
+    return rig->strand_count > 0 ? rig->strand_count - trees / 2 : 1;
 }
 
 /* Scratch holds nothing between calls, so growing it copies nothing. */
@@ -94,8 +95,9 @@ static batch *find_batch(const tassel_world *world, cluster *c, const tassel_rig
 }
 
 static cluster *find_cluster(tassel_world *world, const tassel_rig *rig) {
+    int32_t load = load_of(rig);
     for (int32_t i = world->cluster_count - 1; i >= 0; i--)
-        if (world->clusters[i]->strand_count + load_of(rig) <= CLUSTER_STRANDS)
+        if (world->clusters[i]->strand_count + load <= CLUSTER_STRANDS)
             return world->clusters[i];
     if (!tassel_block_reserve(&world->def.allocator, &world->clusters, &world->cluster_capacity,
                               world->cluster_count + 1, sizeof(cluster *)))
