@@ -11,6 +11,12 @@ static const tassel_sample samples[] = {
      "hair.glb --physics hair.json --motion strafe", tassel_sample_wearable},
     {"blockbench", "a Blockbench tail in a Townstead pack", "pack/data/sample/attachment/tail.json --motion jump",
      tassel_sample_blockbench},
+    {"garden", "verlet hair, grass and hanging links",
+     "garden.glb --physics garden.tassel.json --wind 2,0,0 --zoom 1.3", tassel_sample_garden},
+    {"rabbit", "a skinned rabbit with verlet ears, whiskers, belly and tail",
+     "rabbit.glb --physics rabbit.tassel.json --compare", tassel_sample_rabbit},
+    {"2d", "two 2D verlet chains, one swinging into a circle", "2d.glb --physics 2d.tassel.json --view front",
+     tassel_sample_flat},
 };
 
 const tassel_sample *tassel_sample_at(int32_t index) {

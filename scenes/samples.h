@@ -36,6 +36,9 @@ const tassel_sample *tassel_sample_at(int32_t index);
 tassel_sample_fn tassel_sample_character;
 tassel_sample_fn tassel_sample_wearable;
 tassel_sample_fn tassel_sample_blockbench;
+tassel_sample_fn tassel_sample_garden;
+tassel_sample_fn tassel_sample_rabbit;
+tassel_sample_fn tassel_sample_flat;
 
 /* Adds `model` as a GLB and destroys it. NULL stands for a failure that `error` already holds. */
 tassel_status tassel_sample_add_model(tassel_sample_files *files, const char *path, tassel_model *model,

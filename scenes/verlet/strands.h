@@ -1,0 +1,20 @@
+/* Chains of bones with something to see on them, for the Verlet samples. */
+#ifndef TASSEL_SCENES_VERLET_STRANDS_H
+#define TASSEL_SCENES_VERLET_STRANDS_H
+
+#include "../builder.h"
+#include "../samples.h"
+
+enum { TASSEL_MAX_STRAND_KNOTS = 16 };
+
+/* The first knot's bone is given. Each later knot gets a new bone, `name`_1 and so on, below the one before. */
+void tassel_strand_bones(tassel_builder *builder, const char *name, tassel_knot *knots, int32_t count);
+
+/* Oval links that hang straight down from a bone at `top`, every other one turned by `alternate` degrees.
+ * Gives the bone at the lower end. */
+int32_t tassel_strand_links(tassel_builder *builder, const char *name, int32_t parent, tassel_vec3 top, int32_t count,
+                            float alternate, uint32_t color);
+
+#define TASSEL_LINK_LENGTH 0.08F
+
+#endif
