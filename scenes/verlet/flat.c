@@ -22,9 +22,8 @@ static const char *const physics[] = {
     "{",
     "  'version': 1,",
     "  'sharedSettings': {",
-    "    'chain': {'mass': {'scale': 0.02, 'curve': [[0.9, 1], [1, 3]]}, 'damping': 0.015, 'elasticity': 0, "
-    "'substeps': 8,",
-    "              'collision': {'scale': 0.025, 'curve': [[0.9, 1], [1, 1.8]]}}",
+    "    'chain': {'mass': {'scale': 0.02, 'curve': [[0.9, 1], [1, 3]]}, 'damping': 0.015, 'elasticity': 0,",
+    "              'substeps': 8, 'collision': {'scale': 0.025, 'curve': [[0.9, 1], [1, 1.8]]}}",
     "  },",
     "  'colliders': [{'shape': 'sphere', 'offset': [0.5, 0.5, 0], 'radius': 0.14, 'layers': ['scenery']}],",
     "  'groups': [",

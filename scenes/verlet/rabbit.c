@@ -115,8 +115,9 @@ static const char *const physics[] = {
     "    'ear': {'damping': 0.07, 'elasticity': {'scale': 16, 'curve': [[0.25, 1], [1, 0.12]]}, 'angle': 35,",
     "            'collision': {'scale': 0.02, 'curve': [[0.25, 0], [0.5, 1]]}}",
     "  },",
-    "  'colliders': [{'shape': 'sphere', 'bone': 'Head', 'offset': [0, 0.12, 0.01], 'radius': 0.14, 'layers': "
-    "['head']}],",
+    "  'colliders': [",
+    "    {'shape': 'sphere', 'bone': 'Head', 'offset': [0, 0.12, 0.01], 'radius': 0.14, 'layers': ['head']}",
+    "  ],",
     "  'groups': [",
     "    {'model': 'verlet', 'root': 'Ear_L', 'aimRoot': true, 'sharedSettings': 'ear', 'collisionLayers': ['head']},",
     "    {'model': 'verlet', 'root': 'Ear_R', 'aimRoot': true, 'sharedSettings': 'ear', 'collisionLayers': ['head']},",

@@ -17,7 +17,7 @@ static int32_t load_of(const tassel_rig *rig) {
     int32_t trees = 0;
     for (int32_t i = 0; i < rig->group_count; i++)
         trees += rig->groups[i].solver == TASSEL_VERLET ? rig->groups[i].strand_count : 0;
-    return rig->strand_count > 0 ? rig->strand_count - trees / 2 : 1;
+    return rig->strand_count > 0 ? rig->strand_count - trees * 3 / 5 : 1;
 }
 
 /* Scratch holds nothing between calls, so growing it copies nothing. */
