@@ -12,9 +12,25 @@ static inline void prefetch(const void *start, size_t size) {
 #if defined(__GNUC__) && !defined(__wasm__)
     for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const char *)start + offset);
+    /* GCC takes a function that only prefetches for one with no effect, and drops its calls. */
+    __asm__ volatile("");
 #else
     (void)start, (void)size;
 #endif
+}
+
+/* Asking for much at once only overflows the processor's queue, so it is asked for a little at a time. */
+typedef struct read_ahead {
+    const char *next;
+    ptrdiff_t left;
+} read_ahead;
+
+static inline void read_some_ahead(read_ahead *ahead, size_t size) {
+    if (ahead->left <= 0)
+        return;
+    prefetch(ahead->next, size);
+    ahead->left -= (ptrdiff_t)size;
+    ahead->next += ahead->left > 0 ? size : 0;
 }
 
 #endif

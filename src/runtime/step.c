@@ -7,6 +7,7 @@ static pass begin_pass(const job *j) {
                   .to = 1,
                   .warming = j->warming,
                   .calm_speed = j->calm_speed,
+                  .ahead = &j->cluster->ahead,
                   .closing = j->closes,
                   .scratch = j->cluster->scratch,
                   .collider_scratch = j->cluster->collider_scratch};
@@ -172,15 +173,17 @@ static void run_free(const job *j, batch *b, lane_set lanes) {
 }
 
 void tassel_job_run(const job *j) {
-    const cluster *c = j->cluster;
+    cluster *c = j->cluster;
     for (int32_t i = 0; i < c->batch_count; i++) {
         batch *b = c->batches[i];
         if (i + 2 < c->batch_count)
             prefetch(c->batches[i + 2], 2 * CACHE_LINE);
         if (i + 1 < c->batch_count && running_lanes(j, c->batches[i + 1]))
-            prefetch(c->batches[i + 1], c->batches[i + 1]->hot_size);
+            c->ahead = (read_ahead){(const char *)c->batches[i + 1], c->batches[i + 1]->hot_size};
         if (!b->linked && running_lanes(j, b))
             run_free(j, b, running_lanes(j, b));
+        prefetch(c->ahead.next, c->ahead.left > 0 ? (size_t)c->ahead.left : 0);
+        c->ahead.left = 0;
     }
     if (c->linked_count)
         tassel_job_run_linked(j);

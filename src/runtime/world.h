@@ -4,7 +4,6 @@
 
 #include "clock.h"
 #include "models/model.h"
-#include "prefetch.h"
 
 enum instance_flag {
     /* Set by the host's calls, for the next update. */
@@ -91,6 +90,7 @@ typedef struct cluster {
     int32_t collider_count; /* the most that a lane could meet in any one rig */
     void *scratch, *collider_scratch;
     size_t scratch_size, collider_scratch_size;
+    read_ahead ahead; /* the next batch */
     tassel_update_stats stats;
 } cluster;
 

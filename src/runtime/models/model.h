@@ -4,6 +4,7 @@
 #define TASSEL_MODELS_MODEL_H
 
 #include "../lanes.h"
+#include "../prefetch.h"
 
 /* A strand's anchor and reference at one moment. */
 typedef struct mount {
@@ -70,6 +71,8 @@ typedef struct pass {
 
     void *scratch;          /* scratch_rows for each joint */
     void *collider_scratch; /* a lane_collider for each collider that a lane could meet */
+
+    read_ahead *ahead; /* memory that is needed next: a kernel may fetch some of it as it goes */
 
     lane_set calm;   /* out: stepped lanes that have been slow for half a second */
     lane_set broken; /* out: stepped lanes whose state is no longer finite */

@@ -55,8 +55,10 @@ INLINE void spring_find_colliders(const batch *b, const pass *p, spring_step *s)
 
 INLINE void spring_begin_step(batch *b, const pass *p, spring_step *s, bool plain) {
     vf *header = header_rows(b);
+    read_some_ahead(p->ahead, 16 * sizeof(vf));
     s->lag = lag_at(b, p->to);
     s->anchor = frames_at(b->anchors, s->lag);
+    read_some_ahead(p->ahead, 16 * sizeof(vf));
     s->sign = v_sign(s->anchor.scale);
     s->head = v3_add(s->anchor.position,
                      q_rotate(s->anchor.rotation, v3_scale(v3_load(header + SPRING_ATTACHMENT), s->anchor.scale)));
@@ -95,7 +97,8 @@ INLINE vquat spring_local_now(const batch *b, int joint, bool plain) {
 INLINE vquat spring_local_at(const batch *b, int joint, vquat now, vf lag, bool plain) {
     if (plain || !b->flags[LANES_ANIMATED])
         return now;
-    return q_select(lanes_mask(b->flags[LANES_ANIMATED]), q_nlerp(now, q_load(joint_rows(b, joint) + SPRING_LOCAL), lag), now);
+    return q_select(lanes_mask(b->flags[LANES_ANIMATED]),
+                    q_nlerp(now, q_load(joint_rows(b, joint) + SPRING_LOCAL), lag), now);
 }
 
 INLINE void spring_write(const batch *b, const pass *p, int joint, vquat local, vquat older, vquat newer, bool plain) {
@@ -154,9 +157,10 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
             move = v3_select(lanes_mask(centered), q_rotate(s.center_turn, move), move);
         }
         const vquat local = spring_local_now(b, j, plain);
- const vquat unturned = q_mul(parent, spring_local_at(b, j, local, s.lag, plain));
+        const vquat unturned = q_mul(parent, spring_local_at(b, j, local, s.lag, plain));
         const vvec3 axis = v3_load(rows + SPRING_AXIS), rest = q_rotate(unturned, axis);
         const vf length = rows[SPRING_LENGTH] * size;
+        read_some_ahead(p->ahead, 12 * sizeof(vf));
 
         vvec3 trailing = v3_sub(offset, head_move);
         vvec3 aim = v3_add_scaled(v3_add(trailing, v3_add_scaled(forces.shove, move, forces.keep)), rest, forces.pull);
@@ -203,6 +207,7 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
             direction = swing.direction;
         }
 
+        read_some_ahead(p->ahead, 12 * sizeof(vf));
         offset = v3_scale(direction, length);
         head_move = v3_sub(offset, trailing);
         if (!plain)
@@ -231,8 +236,8 @@ static void spring_kernel(batch *b, pass *p) {
     const lane_set *flags = b->flags;
     if (!p->step) {
         for (int j = 0; j < b->depth; j++)
-            spring_write(b, p, j, spring_local_now(b, j, false), q_load(joint_rows(b, j) + SPRING_OLDER), q_load(joint_rows(b, j) + SPRING_NEWER),
-                         false);
+            spring_write(b, p, j, spring_local_now(b, j, false), q_load(joint_rows(b, j) + SPRING_OLDER),
+                         q_load(joint_rows(b, j) + SPRING_NEWER), false);
     } else if (p->step == flags[LANES_USED] && !b->extended &&
                !(flags[LANES_REFERENCED] | flags[LANES_COLLIDING] | flags[LANES_PUSHED] | flags[LANES_ANIMATED])) {
         spring_run(b, p, true);
