@@ -3,6 +3,7 @@
 #   make demo    bakes and draws the sample into out/
 #   make test    everything that CI checks; each part below also runs alone
 #   make lint    clang-format, clang-tidy, tsc and ESLint (make format rewrites the C)
+#   make package  the npm package and the studio (make test-install installs it from git)
 #   make bench   the benchmarks, beside three-vrm
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
@@ -11,7 +12,7 @@ CHECKED := -DTASSEL_BUILD_TESTS=ON -DTASSEL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COM
 need := sh scripts/need.sh
 configure := sh scripts/configure.sh
 
-.PHONY: all demo test test-c test-sanitizers test-same-bits test-node checked-build package lint format bench clean
+.PHONY: all demo test test-c test-sanitizers test-same-bits test-node test-install checked-build package lint format bench clean
 .NOTPARALLEL:
 .SILENT:
 MAKEFLAGS += --no-print-directory
@@ -54,6 +55,10 @@ test-same-bits:
 test-node: checked-build package
 	$(need) browser blender
 	TASSEL="$(TASSEL)" node --test --test-reporter=spec --test-concurrency=$(JOBS) tests/node/*.test.mjs
+
+test-install:
+	$(need) web npm
+	node --test --test-reporter=spec tests/install/*.test.mjs
 
 lint: package
 	$(need) build test lint

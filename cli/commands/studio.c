@@ -76,9 +76,10 @@ static int start(const char *script, const cli_args *args, const char **words, c
 static int run(const cli_args *args) {
     char script[PATH_BYTES];
     if (!find_script(script))
-        return tassel_cli_error("the studio is part of Tassel's npm package, which was not found\n"
-                                "Run 'make js' in Tassel's source folder, or set TASSEL_PACKAGE to the folder of the "
-                                "installed package, such as node_modules/tassel.");
+        return tassel_cli_error(
+            "the studio is part of Tassel's npm package, which was not found\n"
+            "Run 'make package' in Tassel's source folder, or set TASSEL_PACKAGE to the folder of the "
+            "installed package, such as node_modules/tassel.");
     size_t given = (size_t)args->given_count;
     const char **words = (const char **)calloc(2 * given + 7, sizeof *words);
     char(*flags)[FLAG_BYTES] = calloc(given + 1, sizeof *flags);
