@@ -3,8 +3,8 @@
 #   make demo    bakes and draws the sample into out/
 #   make test    everything that CI checks; each part below also runs alone
 #   make lint    clang-format, clang-tidy, tsc and ESLint (make format rewrites the C)
-#   make package  the npm package and the studio (make test-install installs it from git)
 #   make bench   the benchmarks, beside three-vrm
+#   make package builds the npm package and the studio; make test-install installs them from git
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 TASSEL := $(CURDIR)/build/tassel

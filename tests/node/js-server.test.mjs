@@ -119,7 +119,11 @@ test("a port in use and a missing file are plain errors", async () => {
 
 test("the native `tassel studio` starts it", { timeout: 60_000 }, async (t) => {
   const args = ["studio", "chain.gltf", "--physics", "other.txt", "--no-open", "--port", "0"];
-  const child = spawn(executable, args, { cwd: at("models"), stdio: ["ignore", "pipe", "ignore"] });
+  for (const name of ["package.json", "js/dist"])
+    fs.cpSync(path.join(root, name), at("package", name), { recursive: true });
+  write(at("package/studio/dist/index.html"), "<html>");
+  const env = { ...process.env, TASSEL_PACKAGE: at("package") };
+  const child = spawn(executable, args, { env, cwd: at("models"), stdio: ["ignore", "pipe", "ignore"] });
   t.after(() => child.kill());
   const [first] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
   const url = String(first).trim();

@@ -181,7 +181,7 @@ test("set, presets and rekey write what `tassel set` writes", () => {
 });
 
 test("check gives the native findings, with bone indices", () => {
-  const physics = write(at("bad.tassel.json"), rigFile({ drag: 7, center: "Hair_3" }));
+  const physics = write(at("bad.tassel.json"), { version: 1, groups: [{ model: "spring", root: "Hair_3", drag: 7 }] });
   const report = check(load("chain.glb"), { physics: fs.readFileSync(physics), physicsName: "bad.tassel.json" });
   const native = JSON.parse(tassel(["check", "chain.glb", "--physics", "bad.tassel.json", "--json"], cwd).stdout)
     .files[0];

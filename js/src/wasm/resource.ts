@@ -58,16 +58,6 @@ export abstract class Resource {
   }
 }
 
-// Lets `using` dispose of these, where the engine has it.
-const disposeSymbol = (Symbol as { dispose?: symbol }).dispose;
-if (disposeSymbol) {
-  Object.defineProperty(Resource.prototype, disposeSymbol, {
-    value(this: Resource) {
-      this.dispose();
-    },
-  });
-}
-
 /** The C object behind an argument, which untyped code may have got wrong. */
 export function handleOf(value: unknown, type: { name: string; prototype: Resource }): number {
   if (Object.prototype.isPrototypeOf.call(type.prototype, value as object)) return (value as Resource).handle;
