@@ -21,7 +21,7 @@ test("it prints and exits as the native program does, for every kind of path", (
   const commands = [
     ["simulate", model, "--physics", "../chain.tassel.json", "--seconds", "20"],
     ["simulate", "link/chain.glb", `--physics=${physics}`],
-    ["hash", "../modèles ❤/chain.glb", "./link/../work/link/chain.glb"],
+    ["hash", "../modèles ❤/chain.glb", "./../work/link/chain.glb"],
     ["check", model, "--profile", "dcl", "--json"],
     ["bake", "absent.glb", "-o", "out.glb"],
     ["bkae"],
