@@ -138,7 +138,7 @@ int tassel_cli_close(cli_output *output) {
         tassel_cli_flush(output);
     else
         note_result(output, fclose(output->file) == 0);
-    bool reader_left = output->failure == EPIPE || output->failure == ECONNRESET;
+    bool reader_left = !output->draft && tassel_os_is_closed_pipe(output->failure);
     int status = output->failure && !reader_left ? report_failure(output->name, output->failure) : CLI_DONE;
     release(output);
     return status;

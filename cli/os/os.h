@@ -13,6 +13,8 @@
  * limit into a failed write. */
 void tassel_os_start(int *argc, char ***argv);
 bool tassel_os_is_terminal(FILE *stream);
+/* Whether this errno, from writing to a stream, means that its reader has gone. */
+bool tassel_os_is_closed_pipe(int cause);
 /* A steady clock. */
 double tassel_os_seconds(void);
 /* This program's own file, to free(); NULL if unknown. */

@@ -13,6 +13,10 @@ bool tassel_os_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) == 1;
 }
 
+bool tassel_os_is_closed_pipe(int cause) {
+    return cause == EPIPE || cause == ECONNRESET;
+}
+
 double tassel_os_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -82,6 +82,11 @@ bool tassel_os_is_terminal(FILE *stream) {
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
+/* The C library has no errno for ERROR_NO_DATA, "the pipe is being closed", and gives EINVAL. */
+bool tassel_os_is_closed_pipe(int cause) {
+    return cause == EPIPE || cause == EINVAL;
+}
+
 double tassel_os_seconds(void) {
     LARGE_INTEGER now, frequency;
     QueryPerformanceCounter(&now);
