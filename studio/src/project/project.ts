@@ -1,0 +1,75 @@
+// The creator's work, as plain data. A project is never changed in place, so undo is a list of them.
+import { type Motion, Model, type Profile, type RigFile, type Solver, type Vec3 } from "tassel";
+
+/** A file, and the neighbours that it may refer to. */
+export interface Source {
+  name: string;
+  fragment?: string;
+  /** By path; `name` is one of them. */
+  files: ReadonlyMap<string, Uint8Array>;
+}
+
+export interface Project {
+  model: Source;
+  stage?: string;
+  /** Drawn on the model's pose, as the body under a wearable. */
+  body?: Source;
+  clips: readonly Source[];
+  /** The tuning, whatever format it came in. */
+  rig: RigFile;
+  /** The format that the work is for: whose rules, limits and export apply. */
+  target: Profile;
+  /** The file that the tuning came from, until the first edit. */
+  physics?: Source;
+}
+
+export interface WindSetting {
+  /** m/s². */
+  strength: number;
+  /** Where it blows to, in degrees from +Z toward +X. */
+  heading: number;
+  gusts: number;
+}
+
+export interface Playback {
+  /** An index into the model's clips. */
+  clip: number | null;
+  motion: Motion;
+  wind: WindSetting;
+}
+
+export const CALM: WindSetting = { strength: 0, heading: 90, gusts: 0 };
+
+export function windVector({ strength, heading }: WindSetting): Vec3 {
+  const angle = (heading * Math.PI) / 180;
+  return [strength * Math.sin(angle), 0, strength * Math.cos(angle)];
+}
+
+interface Target {
+  label: string;
+  /** The models that a new chain may have. None where chains go by bone names. */
+  newGroups: readonly Solver[];
+  shapes: readonly ("sphere" | "capsule" | "plane" | "box")[];
+  limits?: { chains: number; bones: number; depth: number };
+}
+
+export const TARGETS: Record<Profile, Target> = {
+  rig: { label: "Rig file", newGroups: ["spring", "whip", "verlet"], shapes: ["sphere", "capsule", "plane", "box"] },
+  dcl: { label: "Decentraland", newGroups: [], shapes: [], limits: { chains: 6, bones: 12, depth: 6 } },
+  vrm: { label: "VRM", newGroups: ["spring"], shapes: ["sphere", "capsule", "plane"] },
+  townstead: { label: "Townstead", newGroups: ["whip"], shapes: [] },
+};
+
+export const bytesOf = ({ name, files }: Source) => files.get(name) ?? new Uint8Array();
+export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const loadModel = (source: Source, stage?: string) => Model.load(bytesOf(source), { ...source, stage });
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Runs `use`, then disposes the resource. */
+export function borrow<T extends { dispose(): void }, R>(resource: T, use: (resource: T) => R): R {
+  try {
+    return use(resource);
+  } finally {
+    resource.dispose();
+  }
+}

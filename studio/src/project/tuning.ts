@@ -1,0 +1,139 @@
+// Reading and changing a rig file's object.
+import type { Bone, Curve, ParamInfo, RigFile, RigFileCollider, RigFileGroup, Solver, Vec3 } from "tassel";
+
+export type ParamValue = number | Vec3 | Curve;
+type Values = Record<string, ParamValue | undefined>;
+
+/** A model's bones, and the names that a rig file calls them by. */
+export class Skeleton {
+  readonly children: number[][];
+  readonly #named = new Map<string, number[]>();
+
+  constructor(readonly bones: readonly Bone[]) {
+    this.children = bones.map(() => []);
+    bones.forEach(({ name, parent }, index) => {
+      if (parent >= 0) this.children[parent].push(index);
+      if (!this.#named.get(name)?.push(index)) this.#named.set(name, [index]);
+    });
+  }
+
+  ref(index: number): string {
+    const { name } = this.bones[index];
+    return this.#named.get(name)?.length === 1 ? name : `${name}#${index}`;
+  }
+
+  /** -1 if there is none. */
+  find(ref: string | undefined): number {
+    if (ref === undefined) return -1;
+    const [, name, index] = /^(.*)#(\d+)$/s.exec(ref) ?? [];
+    return this.#named.get(ref)?.[0] ?? (name !== undefined && this.bones[+index]?.name === name ? +index : -1);
+  }
+
+  /** A bone and its ancestors, nearest first. */
+  lineage(bone: number): number[] {
+    const line = [];
+    for (let at = bone; at >= 0; at = this.bones[at].parent) line.push(at);
+    return line;
+  }
+
+  /** Parents first and each branch whole, with depths. */
+  outline(): { bone: number; depth: number }[] {
+    const rows = [];
+    const stack = this.bones.flatMap(({ parent }, bone) => (parent < 0 ? [{ bone, depth: 0 }] : [])).reverse();
+    for (let row; (row = stack.pop()); ) {
+      rows.push(row);
+      for (const bone of this.children[row.bone].toReversed()) stack.push({ bone, depth: row.depth + 1 });
+    }
+    return rows;
+  }
+}
+
+function chainOf(group: RigFileGroup): string[] {
+  if (group.root !== undefined) return [group.root];
+  if ("joints" in group && group.joints) return group.joints.map(({ bone }) => bone);
+  return ("bones" in group ? group.bones : undefined) ?? [];
+}
+
+export const rootOf = (group: RigFileGroup) => chainOf(group)[0];
+export const groupName = (group: RigFileGroup) => group.name || rootOf(group);
+export const colliderName = ({ name, bone }: RigFileCollider) => name || (bone ?? "Model space");
+
+/** What `segments` does to the model's skeleton and meshes. */
+export function cutsOf({ groups }: RigFile): string {
+  return JSON.stringify(groups.flatMap((g) => (g.model === "whip" && g.segments ? [[rootOf(g), g.segments, g.axis]] : [])));
+}
+
+export function keepColliders(rig: RigFile, keep: (collider: RigFileCollider, index: number) => boolean): void {
+  const all = rig.colliders ?? [];
+  const kept = (rig.colliders = all.filter(keep));
+  for (const group of rig.groups) {
+    if (group.model === "whip" || !group.colliders) continue;
+    group.colliders = group.colliders.flatMap<string | number>((ref) => {
+      const index = kept.findIndex((collider) => (typeof ref === "number" ? collider === all[ref] : collider.name === ref));
+      return index < 0 ? [] : [typeof ref === "number" ? index : ref];
+    });
+  }
+}
+
+/**
+ * The part of a rig that this model has the bones for, and where each of its groups is in the whole. The rest stays in
+ * the project, as another life stage or the next export may bring its bones back.
+ */
+export function playable(whole: RigFile, skeleton: Skeleton): { rig: RigFile; indices: number[] } {
+  const has = (ref?: string) => ref === undefined || skeleton.find(ref.replace(/__seg\d+$/, "")) >= 0;
+  const rig = structuredClone(whole);
+  const indices = rig.groups.flatMap((group, index) => (chainOf(group).every(has) ? [index] : []));
+  rig.groups = indices.map((index) => rig.groups[index]);
+  keepColliders(rig, ({ bone }) => has(bone));
+  for (const group of rig.groups) {
+    group.ignoreList &&= group.ignoreList.filter(has);
+    if (group.model === "spring" && !has(group.center)) delete group.center;
+    if (group.model === "whip" && !has(group.bearer)) delete group.bearer;
+  }
+  return { rig, indices };
+}
+
+/** The object that holds a parameter, and its key there. */
+function placeOf(group: RigFileGroup, name: string): [Values, string] {
+  if (group.model !== "whip" || !name.startsWith("response_")) return [group as unknown as Values, name];
+  return [group.response ?? {}, name.slice("response_".length)];
+}
+
+const jointsOf = (group: RigFileGroup) => (("joints" in group && group.joints) || []) as unknown as Values[];
+
+/** Without a `joint`, a chain whose joints differ gives its first one's. */
+export function getParam(group: RigFileGroup, info: ParamInfo, joint = 0): ParamValue {
+  const [values, key] = placeOf(group, info.name);
+  return jointsOf(group).at(joint)?.[key] ?? values[key] ?? info.default;
+}
+
+/** Without a `joint`, the value replaces every joint's own. */
+export function setParam(group: RigFileGroup, name: string, value: ParamValue, joint?: number): void {
+  if (group.model === "whip") group.response ??= {};
+  const [values, key] = placeOf(group, name);
+  const joints = jointsOf(group);
+  if (joint === undefined) for (const own of joints) delete own[key];
+  (joint === undefined ? values : joints[joint])[key] = value;
+}
+
+export function newGroup(model: Solver, skeleton: Skeleton, bone: number): RigFileGroup {
+  const root = skeleton.ref(bone);
+  const isLeaf = skeleton.children[bone].length === 0;
+  if (model === "spring" && isLeaf) return { model, root, leafTail: 0.07 };
+  return model === "whip" && isLeaf ? { model, bones: [root] } : { model, root };
+}
+
+/** Every chain that can collide hits the new collider. */
+export function addCollider(rig: RigFile, shape: RigFileCollider["shape"], bone: string | undefined, unit: number): void {
+  const length = Number((0.15 / unit).toPrecision(3));
+  const sizes: Record<typeof shape, Partial<RigFileCollider>> = {
+    sphere: { radius: 0.1 },
+    capsule: { radius: 0.06, tail: [0, length, 0] },
+    plane: { normal: [0, 1, 0] },
+    box: { halfExtents: [0.1, 0.1, 0.1] },
+  };
+  (rig.colliders ??= []).push({ shape, bone, offset: [0, 0, 0], ...sizes[shape], layers: ["default"] });
+  for (const group of rig.groups) {
+    if (group.model !== "whip") group.collisionLayers = [...new Set(group.collisionLayers).add("default")];
+  }
+}

@@ -1,0 +1,88 @@
+// Everything that is made from a project's files: the model, its physics and what is drawn of it.
+import type { Model, Pose, RigFile } from "tassel";
+import { type Box3, Group } from "three";
+import { assemble, tune, type Tuned } from "../project/assembly.js";
+import { borrow, loadModel, type Project } from "../project/project.js";
+import { cutsOf, Skeleton } from "../project/tuning.js";
+import { Figure } from "./figure.js";
+
+export class Cast {
+  /** Stands at the instance's root. */
+  readonly root = new Group();
+  readonly skeleton: Skeleton;
+  /** At rest. */
+  readonly bounds: Box3;
+  readonly #bodyBones: number[] | undefined;
+
+  private constructor(
+    readonly madeFrom: Project,
+    readonly model: Model,
+    readonly clipNames: readonly string[],
+    public tuned: Tuned,
+    readonly figure: Figure,
+    readonly body: Figure | undefined,
+  ) {
+    this.skeleton = new Skeleton(model.bones);
+    this.#bodyBones = body?.names.map((name) => this.skeleton.find(name));
+    this.root.add(figure.root);
+    this.bounds = figure.bounds();
+    if (body) {
+      this.root.add(body.root);
+      this.bounds.union(body.bounds());
+    }
+  }
+
+  static async of(project: Project): Promise<Cast> {
+    const { model, clipNames, ...tuned } = assemble(project);
+    let bodyModel;
+    try {
+      bodyModel = project.body && loadModel(project.body);
+      const [figure, body] = await Promise.all([Figure.of(model), bodyModel && Figure.of(bodyModel)]);
+      return new Cast(project, model, clipNames, tuned, figure, body);
+    } catch (error) {
+      tuned.physics.dispose();
+      model.dispose();
+      throw error;
+    } finally {
+      bodyModel?.dispose();
+    }
+  }
+
+  /** Whether `retune` is enough to show this project. */
+  fits(project: Project): boolean {
+    const sameFiles = (["model", "stage", "body", "clips"] as const).every((key) => project[key] === this.madeFrom[key]);
+    return sameFiles && cutsOf(project.rig) === cutsOf(this.madeFrom.rig);
+  }
+
+  /** If the runtime refuses the rig, this throws and changes nothing. */
+  retune(rig: RigFile): void {
+    const tuned = tune(this.model, this.skeleton, rig);
+    try {
+      borrow(tuned.physics.createRig(), () => undefined);
+    } catch (error) {
+      tuned.physics.dispose();
+      throw error;
+    }
+    this.tuned.physics.dispose();
+    this.tuned = tuned;
+  }
+
+  get isFlat(): boolean {
+    const { groups } = this.tuned.rig;
+    return groups.length > 0 && groups.every((group) => group.model === "verlet" && group.plane === "xy");
+  }
+
+  setPose(pose: Readonly<Pose>): void {
+    this.figure.setPose(pose);
+    this.body?.setPose(pose, this.#bodyBones);
+    this.root.updateMatrixWorld(true);
+  }
+
+  dispose(): void {
+    this.root.removeFromParent();
+    this.figure.dispose();
+    this.body?.dispose();
+    this.tuned.physics.dispose();
+    this.model.dispose();
+  }
+}

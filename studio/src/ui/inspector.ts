@@ -1,0 +1,91 @@
+// The right-hand panel: whatever is selected.
+import type { Solver } from "tassel";
+import { TARGETS } from "../project/project.js";
+import { colliderName, groupName, keepColliders, newGroup } from "../project/tuning.js";
+import type { Studio } from "../studio.js";
+import { colliderButtons, fillColliderForm } from "./collider-form.js";
+import { button, capital, h, iconButton, plural } from "./dom.js";
+import { Form } from "./form.js";
+import { fillGroupForm } from "./group-form.js";
+
+const MODEL_HELP: Record<Solver, string> = {
+  spring: "Hair and earrings, as in VRM and Decentraland",
+  whip: "Tails and ears with idle sway, as in Townstead",
+  verlet: "Capes, ropes and grass, in real units",
+};
+
+function fillBoneForm(studio: Studio, form: Form, bone: number): void {
+  const { newGroups } = TARGETS[studio.project.target];
+  const owner = studio.groupOf(bone);
+  form.section(owner < 0 ? "Start a chain here" : "Chain");
+  if (owner >= 0) {
+    const show = () => studio.select({ kind: "group", index: owner });
+    form.append(h("div", "chips", button(`Tune ${groupName(studio.project.rig.groups[owner])}`, show, "name")));
+  } else if (!newGroups.length) {
+    const help = "Decentraland finds chains by name. Put “springbone” in each bone's name and export again, or choose another target.";
+    form.append(h("p", "help", help));
+  }
+  for (const model of owner < 0 ? newGroups : []) {
+    const select = { kind: "group", index: studio.project.rig.groups.length } as const;
+    const onclick = () => studio.edit((rig) => rig.groups.push(newGroup(model, studio.cast.skeleton, bone)), { select });
+    form.append(h("button", { className: "entry card", onclick }, h("b", {}, h("i", `dot ${model}`), capital(model)), h("small", {}, MODEL_HELP[model])));
+  }
+  form.section("Add a collider here");
+  form.append(colliderButtons(studio, () => bone));
+}
+
+function heading(name: string, detail: (Node | string)[], remove?: HTMLElement): HTMLElement {
+  return h("header", {}, h("div", {}, h("h2", { className: "name", title: name }, name), h("p", "muted", ...detail)), remove);
+}
+
+export function createInspector(host: HTMLElement, studio: Studio): void {
+  let form: Form | undefined;
+  let shown = "";
+
+  function build(): void {
+    const { selection, project, cast } = studio;
+    const hadFocus = host.contains(document.activeElement);
+    form?.destroy();
+    const body = h("div", "scroll");
+    form = new Form(body);
+    let top;
+    if (!selection) {
+      top = heading("Nothing swings yet", ["No chains were found"]);
+      form.append(h("p", "notice", "Click a bone in the view, or in the Bones list, to start a chain there. Or drop in a physics file."));
+    } else if (selection.kind === "group") {
+      const group = project.rig.groups[selection.index];
+      const remove = iconButton("trash", "Remove this chain", () => studio.edit((rig) => rig.groups.splice(selection.index, 1)));
+      const detail = `${capital(group.model)} · ${plural(studio.running(selection.index)?.bones.length ?? 0, "bone")}`;
+      const isRemovable = TARGETS[project.target].newGroups.length > 0 || !studio.running(selection.index);
+      top = heading(groupName(group), [h("i", `dot ${group.model}`), detail], isRemovable ? remove : undefined);
+      fillGroupForm(studio, form, selection.index);
+    } else if (selection.kind === "collider") {
+      const collider = (project.rig.colliders ?? [])[selection.index];
+      const remove = () => studio.edit((rig) => keepColliders(rig, (_, index) => index !== selection.index));
+      const detail = [h("i", "dot colliders"), `${capital(collider.shape)} collider`];
+      top = heading(colliderName(collider), detail, iconButton("trash", "Remove this collider", remove));
+      fillColliderForm(studio, form, selection.index);
+    } else {
+      const { name, parent } = cast.skeleton.bones[selection.index];
+      top = heading(name, [parent < 0 ? "Top-level bone" : `Bone under ${cast.skeleton.bones[parent].name}`]);
+      fillBoneForm(studio, form, selection.index);
+    }
+    host.replaceChildren(top, body);
+    if (hadFocus) body.querySelector<HTMLElement>(".lil-children :is(button, input, select)")?.focus();
+  }
+
+  /** Changes when other controls are needed, and not when a value does. */
+  function layout(): string {
+    const { selection, project } = studio;
+    const groups = project.rig.groups.map((group) => [group.model, groupName(group), "joints" in group && group.joints?.length, "bones" in group]);
+    const colliders = project.rig.colliders?.map(({ shape, bone, layers }) => [shape, bone, selection?.kind === "group" && layers]);
+    return JSON.stringify([selection, project.target, groups, colliders]);
+  }
+
+  studio.on(["cast"], () => (shown = ""));
+  studio.on(["project", "selection"], () => {
+    if (shown === layout()) return form?.refresh();
+    shown = layout();
+    build();
+  });
+}
