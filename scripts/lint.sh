@@ -8,16 +8,21 @@ if [ "${1:-}" = --format ]; then
     exit
 fi
 
+failed=
 echo "clang-format"
-c_files include src cli scenes bench tests examples js | xargs clang-format --dry-run --Werror
+c_files include src cli scenes bench tests examples js | xargs clang-format --dry-run --Werror || failed="$failed clang-format"
 echo "tsc"
 # Building the package has checked js/.
-[ ! -f studio/tsconfig.json ] || npx --no-install tsc -p studio --noEmit
+[ ! -f studio/tsconfig.json ] || npx --no-install tsc -p studio --noEmit || failed="$failed tsc"
 echo "ESLint"
-npx --no-install eslint --max-warnings 0 .
+npx --no-install eslint --max-warnings 0 . || failed="$failed ESLint"
 echo "clang-tidy"
 log=build/clang-tidy.log
 c_files src cli scenes bench | grep '\.c$' | xargs -n 8 -P "${JOBS:-2}" clang-tidy -p build --quiet >$log 2>&1 || {
     grep -v 'warnings\{0,1\} generated' $log
+    failed="$failed clang-tidy"
+}
+[ -z "$failed" ] || {
+    echo "Failed:$failed" >&2
     exit 1
 }
