@@ -3,6 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* AddressSanitizer sees only whole blocks, so it is told which bytes are in use, with a gap after each allocation. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define WATCHED
+#endif
+#endif
+#if defined(WATCHED) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { ALIGNMENT = 16, FIRST_BLOCK = 4096, LARGEST_SHARED_BLOCK = 1 << 20 };
 
 typedef struct tassel_arena_block {
@@ -38,6 +53,7 @@ void tassel_arena_free(tassel_arena *arena) {
     *arena = tassel_arena_make(&old.allocator);
     for (block *at = old.blocks, *next; at; at = next) {
         next = at->next;
+        ASAN_UNPOISON_MEMORY_REGION(at, at->size);
         tassel_release(&old.allocator, at, at->size);
     }
 }
@@ -57,12 +73,13 @@ static block *add_block(tassel_arena *arena, size_t needed) {
     block **link = alone && current ? &current->next : &arena->blocks;
     *added = (block){*link, size, aligned(sizeof(block))};
     *link = added;
+    ASAN_POISON_MEMORY_REGION((char *)added + added->used, size - added->used);
     return added;
 }
 
 static void *take(tassel_arena *arena, size_t count, size_t item_size) {
     block *from = NULL;
-    size_t size = aligned(count * item_size);
+    size_t size = aligned(count * item_size + GAP);
     if (!item_size || count <= SIZE_MAX / 2 / item_size) {
         from = arena->blocks;
         if (!from || from->size - from->used < size)
@@ -72,6 +89,7 @@ static void *take(tassel_arena *arena, size_t count, size_t item_size) {
         arena->failed = true;
         return NULL;
     }
+    ASAN_UNPOISON_MEMORY_REGION((char *)from + from->used, count * item_size);
     from->used += size;
     return (char *)from + from->used - size;
 }

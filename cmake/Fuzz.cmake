@@ -1,0 +1,31 @@
+# Each tests/fuzz/fuzz_*.c is one libFuzzer program; the target `fuzzers` builds them all.
+if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT TASSEL_SANITIZE)
+  message(FATAL_ERROR "TASSEL_FUZZ needs clang and TASSEL_SANITIZE")
+endif()
+
+# Counters alone are cheap enough for the other tests to share this build. The sanitizer fuzzer-no-link also traces
+# comparisons, which finds more.
+if(NOT TASSEL_SANITIZE MATCHES "fuzzer-no-link")
+  foreach(layer runtime base formats tools)
+    target_compile_options(tassel_${layer}_objects PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endforeach()
+endif()
+
+tassel_test_helpers(physics)
+tassel_test_helpers(runtime)
+file(GLOB programs CONFIGURE_DEPENDS tests/fuzz/fuzz_*.c)
+file(GLOB helpers CONFIGURE_DEPENDS tests/fuzz/*.c)
+list(REMOVE_ITEM helpers ${programs})
+add_library(tests_fuzz STATIC ${helpers})
+tassel_configure_test(tests_fuzz)
+
+add_custom_target(fuzzers)
+foreach(program ${programs})
+  cmake_path(GET program STEM name)
+  add_executable(${name} ${program})
+  target_link_libraries(${name} PRIVATE tests_fuzz tests_physics tests_runtime)
+  tassel_configure_test(${name})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+  add_dependencies(fuzzers ${name})
+endforeach()

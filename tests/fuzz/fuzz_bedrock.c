@@ -1,0 +1,11 @@
+/* Bedrock geometry and animations, and Townstead definitions with their packs. */
+#include "harness.h"
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
+    return fuzz_mutate_json(data, size, capacity, seed);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_use_model(data, size, "ear.geo.json");
+    return 0;
+}

@@ -1,0 +1,92 @@
+/* Snapshots of a busy world. The input lists damage to do to a real one, whose checksum is then repaired: a snapshot
+ * may come over a network from someone who can do the same. The world has to refuse it or carry on soundly. */
+#include "harness.h"
+#include "runtime/trial.h"
+
+#include <stdlib.h>
+
+enum { CHECKSUM_AT = 16, BODY_AT = 24 };
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
+static void repair_checksum(uint8_t *bytes, size_t size) {
+    uint64_t hash = size - BODY_AT, word;
+    size_t at = BODY_AT;
+    for (; at + sizeof word <= size; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (; at < size; at++)
+        hash = mix(hash, bytes[at]);
+    memcpy(bytes + CHECKSUM_AT, &hash, sizeof hash);
+}
+
+static trial busy_world(int32_t variant) {
+    sketch rig = sketch_all_models();
+    rig.def.settings.prewarm = false;
+    rig.def.settings.max_steps_per_frame = 8;
+    /* A chain that hangs from another. */
+    if (variant & 1)
+        sketch_group(&rig, TASSEL_SPRING, TIP, DOWN)->collision_layers = 1;
+    if (variant & 1)
+        rig.groups[0].ignored = &rig.groups[rig.def.group_count - 1].root, rig.groups[0].ignored_count = 1;
+    tassel_world_def def = tassel_default_world_def();
+    def.isa = variant & 2 ? TASSEL_ISA_SCALAR : TASSEL_ISA_BEST;
+    def.allocator = fuzz_allocator();
+    trial run = trial_prepare(rig, wander, &def);
+    tassel_collider_def ball = tassel_circle_2d((tassel_vec2){0, 0}, 0.2f);
+    tassel_collider_create(run.world, &ball, (tassel_point){0, 1, 0}, &(tassel_collider){0}, NULL);
+    tassel_world_set_wind(run.world, &(tassel_wind){{1, 0, 2}, 1, 1, 3, 0});
+    for (int32_t frame = 0; frame < variant / 4; frame++)
+        trial_frame(&run, 0.03);
+    return run;
+}
+
+static void damage(fuzz_stream *in, uint8_t *bytes, size_t size) {
+    /* Half of it falls near the start, where the counts, flags and clocks are. */
+    int32_t kind = fuzz_pick(in, 8);
+    size_t at = fuzz_bits(in) % (kind & 1 ? 400 : size - sizeof(double) + 1);
+    float value = fuzz_float(in, 0, 2);
+    double wide = kind & 4 ? (double)value * value * value * value * value * value * value * value : value;
+    if (kind / 2 == 0)
+        bytes[at] = (uint8_t)fuzz_pick(in, 256);
+    else if (kind / 2 == 1)
+        memcpy(bytes + at, &value, sizeof value);
+    else
+        memcpy(bytes + at, kind / 2 == 2 ? &wide : &(double){value}, sizeof wide);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_stream in = {data, size};
+    trial run = busy_world(fuzz_pick(&in, 12));
+    tassel_error error = {0};
+    size_t length = tassel_world_snapshot_size(run.world);
+    uint8_t *bytes = malloc(length);
+    REQUIRE_WORKS(!tassel_world_snapshot(run.world, bytes, length, &error), &error);
+    repair_checksum(bytes, length);
+    REQUIRE_WORKS(!tassel_world_restore(run.world, bytes, length, &error), &error);
+
+    bool moves = fuzz_pick(&in, 2), cut = fuzz_pick(&in, 64) == 63;
+    size_t kept = cut ? fuzz_bits(&in) % length : length;
+    while (in.size > 0)
+        damage(&in, bytes, length);
+    repair_checksum(bytes, length);
+    uint8_t *sent = memcpy(malloc(kept), bytes, kept);
+    REQUIRE(!fuzz_explained(!tassel_world_restore(run.world, sent, kept, &error), &error) || !cut);
+    for (int frame = 0; frame < 3; frame++) {
+        fuzz_require_finite(trial_pose(&run), run.sketch.def.bone_count);
+        if (moves)
+            trial_frame(&run, 0.03);
+        else
+            REQUIRE(tassel_world_update(run.world, 0.03, NULL) == TASSEL_OK);
+    }
+    fuzz_require_finite(trial_pose(&run), run.sketch.def.bone_count);
+    free(sent);
+    free(bytes);
+    trial_end(&run);
+    fuzz_require_no_leak();
+    return 0;
+}
