@@ -94,8 +94,8 @@ void tassel_batch_add(batch *b, instance *inst, int32_t strand_index) {
     if (b->rotations)
         b->rotations[index] = inst->rotations + inst->rig->roles[l.joints[0].bone].index;
     if (b->collides)
-        b->colliders[index] = (lane_colliders){inst->colliders, l.group->colliders, inst->collider_count,
-                                               (uint16_t)l.group->collider_count, 0};
+        b->colliders[index] = (lane_colliders){
+            inst->colliders, l.group->colliders, inst->collider_count, (uint16_t)l.group->collider_count, 0, 0};
     if (b->linked)
         b->link_poses[index] = inst->link_pose;
     for (int j = 0; j < l.strand->joint_count; j++) {

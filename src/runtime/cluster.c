@@ -80,7 +80,9 @@ static batch *find_batch(const tassel_world *world, cluster *c, const tassel_rig
     }
     /* The last strands of a cluster would leave a new batch mostly empty too. */
     if (longer &&
-        (c->strand_count <= SMALL_CLUSTER_STRANDS || c->strand_count > CLUSTER_STRANDS - SMALL_CLUSTER_STRANDS))
+        (c->strand_count <= SMALL_CLUSTER_STRANDS / 2 ||
+         (c->strand_count > CLUSTER_STRANDS - 2 * SMALL_CLUSTER_STRANDS && longer->depth <= strand->joint_count + 2) ||
+         c->strand_count > CLUSTER_STRANDS - SMALL_CLUSTER_STRANDS / 2))
         return longer;
     if (!tassel_block_reserve(&world->def.allocator, &c->batches, &c->batch_capacity, c->batch_count + 1,
                               sizeof(batch *)))

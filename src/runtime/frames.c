@@ -2,40 +2,13 @@
 #include "quad.h"
 #include "world.h"
 
-placed_collider tassel_collider_place(const tassel_collider_def *def, const frame *bone, float instance_scale) {
-    placed_collider placed = {frame_point(bone, def->offset),
-                              def->radius * instance_scale,
-                              {0, 0, 0},
-                              def->inside ? KIND_INSIDE : KIND_ROUND,
-                              QUAT_IDENTITY};
-    if (def->shape == TASSEL_CAPSULE) {
-        placed.extent = quat_rotate(bone->rotation, vec3_scale(vec3_sub(def->tail, def->offset), bone->scale));
-    } else if (def->shape == TASSEL_PLANE) {
-        placed.kind = KIND_PLANE;
-        placed.extent =
-            quat_rotate(bone->rotation, vec3_scale(def->normal, sign_float(bone->scale) / vec3_length(def->normal)));
-    } else if (def->shape == TASSEL_BOX) {
-        placed.kind = KIND_BOX;
-        placed.extent = vec3_scale(def->half_extents, instance_scale);
-        placed.rotation = quat_mul(bone->rotation, quat_unit(def->rotation));
-    }
-    return placed;
-}
-
-static void place_colliders(instance *inst, bool advance) {
-    const tassel_collider_def *def = inst->rig->colliders;
+void tassel_instance_place_colliders(instance *inst, bool advance) {
+    const rig_collider *source = rig_colliders(inst->rig);
     float scale = fabsf(inst->frames[0].now.scale);
-    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, def++) {
-        const frame *bone = &inst->frames[def->bone].now;
+    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, source++) {
         if (advance)
             c->before = c->now;
-        if (def->shape == TASSEL_PLANE || def->shape == TASSEL_BOX) {
-            c->now = tassel_collider_place(def, bone, scale);
-            continue;
-        }
-        vec3 along = def->shape == TASSEL_CAPSULE ? vec3_sub(def->tail, def->offset) : (vec3){0, 0, 0};
-        place_point(&c->now.point, bone, &def->offset, true, def->radius * scale);
-        place_point(&c->now.extent, bone, (float[4]){along.x, along.y, along.z, 0}, false, def->inside ? KIND_INSIDE : KIND_ROUND);
+        place_collider(&c->now, &source->local, &inst->frames[source->slot].now, scale);
     }
 }
 
@@ -61,7 +34,7 @@ float tassel_instance_place(instance *inst, vec3 shift, bool advance) {
     }
     float furthest = frame_bounds_furthest(&bounds);
     if (inst->collider_count && !isnan(furthest))
-        place_colliders(inst, advance);
+        tassel_instance_place_colliders(inst, advance);
     return furthest;
 }
 
@@ -94,7 +67,7 @@ const frame *tassel_instance_output_frames(const instance *inst, tassel_point or
     frame *frames = inst->cluster->scratch;
     frame root = frame_from(point_offset(origin, inst->root.position), inst->root.rotation, inst->root.scale);
     for (int32_t i = 0; i < rig->bone_count; i++) {
-        int32_t bone = rig->order[i], parent = rig_parent(rig, bone);
+        int32_t bone = rig->order ? rig->order[i] : i, parent = rig_parent(rig, bone);
         frames[bone] = frame_child(parent < 0 ? &root : &frames[parent], &inst->pose[bone]);
     }
     return frames;

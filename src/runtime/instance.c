@@ -49,7 +49,7 @@ static void take_rest_pose(instance *inst) {
             instance_passed(inst)[role.index] = inst->pose[i];
     }
     for (int32_t i = 0; i < rig->collider_count; i++)
-        inst->colliders[i].layers = rig->colliders[i].layers;
+        inst->colliders[i].layers = rig_colliders(rig)[i].layers;
     tassel_instance_place(inst, (vec3){0, 0, 0}, false);
     tassel_instance_hold_frames(inst);
     if (inst->stepped)

@@ -35,20 +35,6 @@ typedef struct slot_frames {
     frame before, now;
 } slot_frames;
 
-/* Floats, because they are gathered into lanes with the geometry. */
-#define KIND_ROUND 0.0f /* a capsule; a sphere is one of no length */
-#define KIND_INSIDE 1.0f
-#define KIND_PLANE 2.0f
-#define KIND_BOX 3.0f
-
-typedef struct placed_collider {
-    vec3 point; /* the centre, the first end, or a point on the plane */
-    float radius;
-    vec3 extent; /* from the first end to the second, the unit normal, or the half extents */
-    float kind;
-    quat rotation; /* a box's */
-} placed_collider;
-
 typedef struct collider_frames {
     placed_collider before, now;
     uint32_t layers;
@@ -96,7 +82,8 @@ typedef struct lane_owner {
 typedef struct lane_colliders {
     const collider_frames *all;
     const uint16_t *listed;
-    uint16_t count, listed_count;
+    unsigned count : 11, listed_count : 11;
+    unsigned run : 10; /* it starts with at least so many of `all`, in their own order */
     uint32_t layers;
 } lane_colliders;
 
@@ -105,7 +92,7 @@ typedef struct batch {
     lane_set stepped, calm; /* within one update: lanes that ran a step, and that were calm after their last */
     uint8_t solver, width;
     bool extended, linked;
-    bool collides; /* its lanes' rigs have colliders */
+    bool collides;     /* its lanes' rigs have colliders */
     uint32_t hot_size; /* the bytes of its block that a plain step reads */
     uint16_t depth, level;
     int16_t rate;                   /* of every lane, or 0 if they differ */
@@ -116,11 +103,11 @@ typedef struct batch {
     float *header, *joints, *extras;
     const slot_frames **anchors, **references;
     tassel_transform **poses, **link_poses;
-    const quat **rotations; /* the input of each lane's first joint; the others follow it */
+    const quat **rotations;    /* the input of each lane's first joint; the others follow it */
     lane_colliders *colliders; /* if `collides` */
-    uint16_t *bones;       /* [depth][width] */
-    uint16_t *joint_lanes; /* [depth]: the lanes that are long enough to have each joint */
-    uint16_t *parents;     /* [depth]: as in rig_joint, the same for every lane */
+    uint16_t *bones;           /* [depth][width] */
+    uint16_t *joint_lanes;     /* [depth]: the lanes that are long enough to have each joint */
+    uint16_t *parents;         /* [depth]: as in rig_joint, the same for every lane */
     lane_owner *owners;
 } batch;
 

@@ -36,10 +36,11 @@ void tassel_instance_resolve_links(instance *inst, int level, float fraction) {
         inst->stepped[i] = (slot_frames){stepped, stepped};
     }
     for (int32_t i = 0; level > 0 && i < rig->collider_count; i++) {
-        const tassel_collider_def *def = &rig->colliders[i];
-        if (rig->slots[def->bone].level == level)
-            inst->colliders[i].before = inst->colliders[i].now =
-                tassel_collider_place(def, &inst->stepped[def->bone].now, inst->scale);
+        const rig_collider *source = &rig_colliders(rig)[i];
+        if (rig->slots[source->slot].level != level)
+            continue;
+        place_collider(&inst->colliders[i].now, &source->local, &inst->stepped[source->slot].now, inst->scale);
+        inst->colliders[i].before = inst->colliders[i].now;
     }
 }
 

@@ -29,6 +29,10 @@ static inline float max_float(float a, float b) {
 static inline float clamp_float(float x, float low, float high) {
     return min_float(max_float(x, low), high);
 }
+/* False for NaN too. */
+static inline bool within(float value, float low, float high) {
+    return value >= low && value <= high;
+}
 static inline float sign_float(float x) {
     return x < 0 ? -1.0f : 1.0f;
 }

@@ -20,8 +20,12 @@ static inline quad quad_load(const void *base, size_t offset) {
     return q;
 }
 
-static inline quad quad_abs(quad q) { return (quad)((quad_bits)q & INT32_MAX); }
-static inline quad quad_negate_w(quad q) { return (quad)((quad_bits)q ^ (quad_bits){0, 0, 0, INT32_MIN}); }
+static inline quad quad_abs(quad q) {
+    return (quad)((quad_bits)q & INT32_MAX);
+}
+static inline quad quad_negate_w(quad q) {
+    return (quad)((quad_bits)q ^ (quad_bits){0, 0, 0, INT32_MIN});
+}
 
 static inline quad quad_sum(quad q) {
     q += SWIZZLE(q, 1, 0, 3, 2);
@@ -39,7 +43,9 @@ static inline quad quad_rotate(quad q, quad v) {
     return v + t * SWIZZLE(q, 3, 3, 3, 3) + quad_cross(q, t);
 }
 
-static inline quad quad_xyz(quad q) { return (quad)((quad_bits)q & (quad_bits){-1, -1, -1, 0}); }
+static inline quad quad_xyz(quad q) {
+    return (quad)((quad_bits)q & (quad_bits){-1, -1, -1, 0});
+}
 
 static inline bool transforms_usable(const tassel_transform *t, int32_t count) {
     quad_bits usable = {-1, -1, -1, -1};
@@ -62,20 +68,22 @@ static inline void place_child(frame *child, const frame *parent, const tassel_t
         b = quad_load(&own, offsetof(frame, rotation));
         scale = own.scale;
     }
-    quad place = quad_load(parent, 0), a = quad_load(parent, offsetof(frame, rotation));
-    quad offset = quad_rotate(a, quad_xyz(quad_load(local, 0)) * SWIZZLE(place, 3, 3, 3, 3));
-    place = (place + offset) * (quad){1, 1, 1, scale};
+    quad spot = quad_load(parent, 0), a = quad_load(parent, offsetof(frame, rotation));
+    quad offset = quad_rotate(a, quad_xyz(quad_load(local, 0)) * SWIZZLE(spot, 3, 3, 3, 3));
+    spot = (spot + offset) * (quad){1, 1, 1, scale};
     quad turn = (SWIZZLE(a, 3, 3, 3, 3) * b + quad_negate_w(SWIZZLE(a, 0, 1, 2, 0) * SWIZZLE(b, 3, 3, 3, 0))) +
-                (quad_negate_w(SWIZZLE(a, 1, 2, 0, 1) * SWIZZLE(b, 2, 0, 1, 1)) - SWIZZLE(a, 2, 0, 1, 2) * SWIZZLE(b, 1, 2, 0, 2));
-    memcpy(child, &place, sizeof place);
+                (quad_negate_w(SWIZZLE(a, 1, 2, 0, 1) * SWIZZLE(b, 2, 0, 1, 1)) -
+                 SWIZZLE(a, 2, 0, 1, 2) * SWIZZLE(b, 1, 2, 0, 2));
+    memcpy(child, &spot, sizeof spot);
     memcpy(&child->rotation, &turn, sizeof turn);
 }
 
 /* In two stores, as it will be read: a read that spans several smaller stores waits for them all. */
 static inline void place_root(frame *out, vec3 position, const tassel_root *root) {
     frame own = frame_from(position, root->rotation, root->scale);
-    quad place = {position.x, position.y, position.z, own.scale}, turn = {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w};
-    memcpy(out, &place, sizeof place);
+    quad spot = {position.x, position.y, position.z, own.scale},
+         turn = {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w};
+    memcpy(out, &spot, sizeof spot);
     memcpy(&out->rotation, &turn, sizeof turn);
 }
 
@@ -85,14 +93,16 @@ typedef struct frame_bounds {
     quad moves;
 } frame_bounds;
 
-static inline frame_bounds frame_bounds_start(void) { return (frame_bounds){{-1, -1, -1, -1}, {0, 0, 0, 0}}; }
+static inline frame_bounds frame_bounds_start(void) {
+    return (frame_bounds){{-1, -1, -1, -1}, {0, 0, 0, 0}};
+}
 
 static inline void frame_bounds_add(frame_bounds *b, const frame *before, const frame *now, vec3 shift) {
-    quad place = quad_load(now, 0), was = quad_load(before, 0), size = quad_abs(place);
-    quad move = place - (was + (quad){shift.x, shift.y, shift.z, 0});
+    quad spot = quad_load(now, 0), was = quad_load(before, 0), size = quad_abs(spot);
+    quad move = spot - (was + (quad){shift.x, shift.y, shift.z, 0});
     b->usable &= (size <= MAX_LENGTH) & (size >= (quad){0, 0, 0, MIN_SCALE});
     /* A change of mirror counts as a move without end. */
-    quad_bits flipped = ((quad_bits)place ^ (quad_bits)was) < 0;
+    quad_bits flipped = ((quad_bits)spot ^ (quad_bits)was) < 0;
     b->moves += quad_xyz(move * move) + (quad)(flipped & (quad_bits)(quad){0, 0, 0, INFINITY});
 }
 
@@ -102,10 +112,11 @@ static inline float frame_bounds_furthest(const frame_bounds *b) {
 
 /* Writes parent x `local` and `w` as four floats. `local` must be followed by at least one more float. */
 static inline void place_point(void *out, const frame *parent, const void *local, bool from_origin, float w) {
-    quad place = quad_load(parent, 0);
-    quad point = quad_rotate(quad_load(parent, offsetof(frame, rotation)), quad_xyz(quad_load(local, 0)) * SWIZZLE(place, 3, 3, 3, 3));
-    point = from_origin ? point + place : point;
-    point[3] = w;
+    quad spot = quad_load(parent, 0);
+    quad point = quad_rotate(quad_load(parent, offsetof(frame, rotation)),
+                             quad_xyz(quad_load(local, 0)) * SWIZZLE(spot, 3, 3, 3, 3));
+    point = from_origin ? point + spot : point;
+    point = (quad)((quad_bits)quad_xyz(point) | ((quad_bits)(quad){w, w, w, w} & (quad_bits){0, 0, 0, -1}));
     memcpy(out, &point, sizeof point);
 }
 
@@ -128,7 +139,9 @@ static inline void place_root(frame *out, vec3 position, const tassel_root *root
 
 typedef float frame_bounds;
 
-static inline frame_bounds frame_bounds_start(void) { return 0; }
+static inline frame_bounds frame_bounds_start(void) {
+    return 0;
+}
 
 static inline void frame_bounds_add(frame_bounds *b, const frame *before, const frame *now, vec3 shift) {
     vec3 move = vec3_sub(now->position, vec3_add(before->position, shift));
@@ -137,7 +150,9 @@ static inline void frame_bounds_add(frame_bounds *b, const frame *before, const 
         *b = NAN;
 }
 
-static inline float frame_bounds_furthest(const frame_bounds *b) { return *b; }
+static inline float frame_bounds_furthest(const frame_bounds *b) {
+    return *b;
+}
 
 static inline void place_point(void *out, const frame *parent, const void *local, bool from_origin, float w) {
     vec3 point = quat_rotate(parent->rotation, vec3_scale(*(const vec3 *)local, parent->scale));

@@ -89,9 +89,7 @@ static void take_frames(instance *inst, const instance *old, const matching *m) 
         tassel_transform local = kept ? settled_local(old, old_slot) : instance_input(inst, slot->bone);
         inst->frames[i].now = frame_child(&inst->frames[slot->parent].now, &local);
     }
-    for (int32_t i = 0; i < rig->collider_count; i++)
-        inst->colliders[i].now =
-            tassel_collider_place(&rig->colliders[i], &inst->frames[rig->colliders[i].bone].now, old->scale);
+    tassel_instance_place_colliders(inst, false);
     tassel_instance_hold_frames(inst);
 }
 

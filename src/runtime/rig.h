@@ -2,7 +2,7 @@
 #ifndef TASSEL_RIG_H
 #define TASSEL_RIG_H
 
-#include "maths.h"
+#include "collider.h"
 #include "packed_verlet.h"
 
 /* No bone, joint or output: TASSEL_MAX_BONES leaves this index free. */
@@ -79,6 +79,12 @@ typedef struct rest_pose {
     quat rotation;
 } rest_pose;
 
+typedef struct rig_collider {
+    placed_collider local;
+    int32_t slot;
+    uint32_t layers;
+} rig_collider;
+
 struct tassel_rig {
     int32_t bone_count, slot_count, input_count, collider_count;
     const bone_role *roles;
@@ -95,9 +101,9 @@ struct tassel_rig {
     const int32_t *strand_order; /* by rising level; NULL if there is only one level */
     const rig_joint *joints;
     const int32_t *output_bones;
-    const tassel_collider_def *colliders; /* `bone` holds a slot */
+
     const uint16_t *parents;
-    const uint16_t *order; /* bones, parents first */
+    const uint16_t *order; /* bones, parents first; NULL if that is how they came */
     const rest_pose *rest;
     const vec3 *rest_scales;      /* NULL if all are 1 */
     const uint32_t *name_offsets; /* into `text` */
@@ -106,8 +112,10 @@ struct tassel_rig {
     tassel_allocator allocator;
 };
 
-/* `index` is its place in a rig, or -1 for a world collider. */
-tassel_status tassel_collider_check(const tassel_collider_def *def, int32_t index, tassel_error *error);
+/* They follow the rig itself, so that they can be fetched ahead without reading it. */
+static inline const rig_collider *rig_colliders(const tassel_rig *rig) {
+    return (const rig_collider *)(const void *)(rig + 1);
+}
 
 static inline int32_t rig_parent(const tassel_rig *rig, int32_t bone) {
     return rig->parents[bone] == NONE16 ? TASSEL_NO_BONE : rig->parents[bone];

@@ -5,38 +5,6 @@
 
 #define INVALID(...) tassel_runtime_fail(error, TASSEL_ERROR_INVALID, __VA_ARGS__)
 
-static bool within(float value, float low, float high) {
-    return value >= low && value <= high;
-}
-
-static const char *collider_fault(const tassel_collider_def *def) {
-    if (def->size != sizeof *def)
-        return "start it from tassel_default_collider_def";
-    if ((unsigned)def->shape > TASSEL_BOX)
-        return "its shape is not a sphere, capsule, plane or box";
-    if (!vec3_usable(def->offset) || !vec3_usable(def->tail))
-        return "its offset and tail must be finite";
-    if (!within(def->radius, 0, 1e6f))
-        return "its radius must be from 0 to a million";
-    if (def->shape == TASSEL_PLANE && !(vec3_usable(def->normal) && vec3_length(def->normal) > 1e-9f))
-        return "its normal must be finite and not zero";
-    vec3 half = def->half_extents;
-    if (def->shape == TASSEL_BOX && !(within(half.x, 0, 1e6f) && within(half.y, 0, 1e6f) && within(half.z, 0, 1e6f)))
-        return "its half extents must be from 0 to a million";
-    if (def->shape == TASSEL_BOX && !quat_usable(def->rotation))
-        return "its rotation must be a finite quaternion, not zero";
-    if (def->inside && def->shape != TASSEL_SPHERE && def->shape != TASSEL_CAPSULE)
-        return "only a sphere or a capsule can keep nodes inside";
-    return NULL;
-}
-
-tassel_status tassel_collider_check(const tassel_collider_def *def, int32_t index, tassel_error *error) {
-    const char *fault = collider_fault(def);
-    if (!fault)
-        return TASSEL_OK;
-    return index < 0 ? INVALID("world collider: %s", fault) : INVALID("collider %d: %s", index, fault);
-}
-
 static tassel_status check_spring(const tassel_spring_params *params, place where, tassel_error *error) {
     const tassel_limit *limit = &params->limit;
     if (limit->type != TASSEL_LIMIT_NONE &&

@@ -79,6 +79,12 @@ static void pack_names(carver *memory, const tassel_rig_def *def, tassel_rig *ri
 /* What every frame reads comes first, to share cache lines. */
 static void pack_frame_data(carver *memory, const rig_plan *plan, tassel_rig *rig) {
     const tassel_rig_def *def = plan->def;
+    rig_collider *colliders = CARVE(memory, rig_collider, def->collider_count);
+    for (int32_t i = 0; colliders && i < def->collider_count; i++) {
+        const tassel_collider_def *collider = &def->colliders[i];
+        colliders[i] = (rig_collider){tassel_collider_from_def(collider),
+                                      collider->bone < 0 ? 0 : plan->bones[collider->bone].slot, collider->layers};
+    }
     rig->slots = PACK(memory, rig_slot, plan->slots, plan->slot_count);
     int32_t *inputs = CARVE(memory, int32_t, plan->slot_count - 1);
     for (const rig_slot *slot = plan->slots + 1; inputs && slot < plan->slots + plan->slot_count; slot++)
@@ -86,10 +92,6 @@ static void pack_frame_data(carver *memory, const rig_plan *plan, tassel_rig *ri
             inputs[rig->input_count++] = slot->bone;
     rig->input_bones = inputs;
     rig->roles = PACK(memory, bone_role, plan->roles, def->bone_count);
-    tassel_collider_def *colliders = PACK(memory, tassel_collider_def, def->colliders, def->collider_count);
-    for (int32_t i = 0; colliders && i < def->collider_count; i++)
-        colliders[i].bone = colliders[i].bone < 0 ? 0 : plan->bones[colliders[i].bone].slot;
-    rig->colliders = colliders;
 }
 
 static void pack_skeleton(carver *memory, const rig_plan *plan, tassel_rig *rig) {
@@ -109,7 +111,10 @@ static void pack_skeleton(carver *memory, const rig_plan *plan, tassel_rig *rig)
     rig->rest = rest;
     rig->rest_scales = scales;
     rig->parents = parents;
-    rig->order = PACK(memory, uint16_t, plan->order, def->bone_count);
+    bool sorted = true;
+    for (int32_t i = 0; i < def->bone_count; i++)
+        sorted &= def->bones[i].parent < i;
+    rig->order = sorted ? NULL : PACK(memory, uint16_t, plan->order, def->bone_count);
     pack_names(memory, def, rig);
 }
 

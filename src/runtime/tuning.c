@@ -77,12 +77,22 @@ static uint32_t to_world_layers(const tassel_world *world, const tassel_rig *rig
     return mapped;
 }
 
+static void set_own_layers(lane_colliders *own, uint32_t layers) {
+    unsigned run = 0;
+    while (
+        run < own->count && run < TASSEL_MAX_COLLIDERS - 1 &&
+        (own->listed_count ? run < own->listed_count && own->listed[run] == run : (own->all[run].layers & layers) != 0))
+        run++;
+    own->run = run;
+    own->layers = layers;
+}
+
 void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t layers) {
     lane_owner *owner = &l->batch->owners[l->index];
     owner->layers = tassel_model_of(l->group->solver)->collides ? layers : 0;
     owner->world_layers = to_world_layers(world, l->instance->rig, owner->layers);
     if (l->batch->collides)
-        l->batch->colliders[l->index].layers = owner->layers;
+        set_own_layers(&l->batch->colliders[l->index], owner->layers);
     lane_mark(l, LANES_COLLIDING, owner->layers || l->group->collider_count);
 }
 

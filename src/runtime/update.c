@@ -25,13 +25,16 @@ tassel_status tassel_world_begin(tassel_world *world, double dt, int32_t *job_co
 static void fetch_ahead(const cluster *c, int32_t i) {
     enum { FAR = 10, NEAR = 3 };
     if (i + FAR < c->instance_count)
-        prefetch(c->instances[i + FAR], c->instances[i]->awake_count ? 2 * CACHE_LINE : 1);
+        prefetch(c->instances[i + FAR], c->instances[i]->awake_count ? 3 * CACHE_LINE : 1);
     const instance *inst = i + NEAR < c->instance_count ? c->instances[i + NEAR] : NULL;
     if (!inst || !inst->awake_count)
         return;
     const char *start = (const char *)instance_slots(inst);
     size_t size = (size_t)((const char *)(inst->pose + inst->bone_count) - start);
     prefetch(inst + 1, 3 * CACHE_LINE);
+    if (inst->collider_count)
+        prefetch(rig_colliders(inst->rig),
+                 (size_t)(inst->collider_count < 32 ? inst->collider_count + 1 : 32) * sizeof(rig_collider));
     prefetch(start, size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
 }
 
@@ -66,7 +69,12 @@ static void finish_batch(batch *b, bool time_passed) {
 void tassel_world_solve(tassel_world *world, int32_t index) {
     if (index < 0 || index >= world->cluster_count)
         return;
-    job j = {world, world->clusters[index], world->clock.span, false, SLEEP_SPEED, world->clock.span.end > world->clock.span.start};
+    job j = {world,
+             world->clusters[index],
+             world->clock.span,
+             false,
+             SLEEP_SPEED,
+             world->clock.span.end > world->clock.span.start};
     float seconds = (float)span_seconds(&j.span);
     j.cluster->stats = (tassel_update_stats){0};
     prepare_instances(world, j.cluster, seconds);

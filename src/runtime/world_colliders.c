@@ -27,7 +27,8 @@ static bool make_room(tassel_world *world, int32_t count) {
 
 static void put(tassel_world *world, world_collider *c, tassel_point position, quat rotation, bool sweep) {
     frame turned = {{0, 0, 0}, 1, quat_unit(rotation)};
-    c->frames.now = tassel_collider_place(&c->def, &turned, 1);
+    placed_collider local = tassel_collider_from_def(&c->def);
+    place_collider(&c->frames.now, &local, &turned, 1);
     c->position = position;
     c->rotation = rotation;
     if (!sweep) {

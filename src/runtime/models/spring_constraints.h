@@ -37,12 +37,17 @@ typedef struct spring_hit {
     lane_set lanes;
 } spring_hit;
 
-INLINE spring_hit spring_next_hit(const spring_tail *t, vvec3 position, const lane_collider *colliders, int count, lane_set lanes, vf after) {
+INLINE spring_hit spring_next_hit(const spring_tail *t, vvec3 position, const lane_collider *colliders, int count,
+                                  lane_set lanes, vf after) {
     spring_hit hit = {v3_zero(), v_splat(0), v_splat(0), 0};
     for (int i = count - 1; i >= 0; i--) {
         const lane_collider *c = &colliders[i];
+        if (!(c->lanes & lanes))
+            continue;
         vf radius = c->radius, order = v_splat((float)i), clear = radius + t->radius;
-        vvec3 away = offset_from_axis(&c->at, position);
+        vvec3 away = v3_sub(position, c->at.point);
+        if (!c->spheres)
+            away = v3_sub(away, v3_scale(c->at.extent, v_clamp(v3_dot(away, c->per_length), v_splat(0), v_splat(1))));
         vmask in = v_lt(v3_dot(away, away), clear * clear);
         if (UNLIKELY(c->inside | c->planes | c->boxes)) {
             vmask other = lanes_mask(c->inside | c->planes | c->boxes);
@@ -54,7 +59,8 @@ INLINE spring_hit spring_next_hit(const spring_tail *t, vvec3 position, const la
             order = v_select(other, order + 0.25f, order);
         }
         in &= lanes_mask(c->lanes & lanes) & v_lt(after, v_splat((float)i));
-        hit = (spring_hit){v3_select(in, away, hit.away), v_select(in, radius, hit.radius), v_select(in, order, hit.order), hit.lanes | mask_lanes(in)};
+        hit = (spring_hit){v3_select(in, away, hit.away), v_select(in, radius, hit.radius),
+                           v_select(in, order, hit.order), hit.lanes | mask_lanes(in)};
     }
     return hit;
 }
@@ -73,7 +79,8 @@ INLINE void spring_collide(spring_tail *t, const lane_collider *colliders, int c
         vmask centred = round & v_le(distance, hit.radius * 1e-5f + 1e-12f);
         if (UNLIKELY(mask_lanes(centred) & hit.lanes))
             normal = v3_select(centred, v3_perpendicular(t->aim), normal);
-        spring_push(t, &position, lanes_mask(hit.lanes), normal, v_select(round, distance, v_splat(0)) - hit.radius - t->radius);
+        spring_push(t, &position, lanes_mask(hit.lanes), normal,
+                    v_select(round, distance, v_splat(0)) - hit.radius - t->radius);
         after = hit.order;
         lanes = hit.lanes;
     }

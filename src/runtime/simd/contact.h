@@ -12,10 +12,12 @@ typedef struct vshape {
 
 /* One collider for each lane in `lanes`; they need not be the same collider, nor of one kind. */
 typedef struct lane_collider {
-    vshape at;   /* at the later of the two moments asked for */
-    vshape from; /* at the earlier; set only by a swept search */
+    vshape at;        /* at the later of the two moments asked for */
+    vshape from;      /* at the earlier; set only by a swept search */
+    vvec3 per_length; /* `at.extent` over its length squared; set only by a search that is not swept */
     vf radius;
     lane_set lanes;
+    bool spheres;                   /* no lane's has any extent; set with `per_length` */
     lane_set inside, planes, boxes; /* within `lanes`; the rest are solid spheres and capsules */
 } lane_collider;
 
@@ -140,8 +142,19 @@ INLINE bool keep_if_reachable(lane_collider *c, const collider_search *search, c
         }
         reach = reach + bend + v3_length(v3_sub(c->at.point, c->from.point));
     }
-    vvec3 normal;
-    c->lanes &= mask_lanes(v_le(collider_clearance(c, &c->at, search->center, search->center, &normal), reach));
+    if (c->inside | c->planes | c->boxes) {
+        vvec3 normal;
+        vf clearance = collider_clearance(c, &c->at, search->center, search->center, &normal);
+        c->lanes &= ~(c->inside | c->planes | c->boxes) | mask_lanes(v_le(clearance, reach));
+    }
+    vvec3 offset = offset_from_axis(&c->at, search->center);
+    reach = reach + c->radius;
+    c->lanes &= c->inside | c->planes | c->boxes | mask_lanes(v_le(v3_dot(offset, offset), reach * reach));
+    if (!search->swept) {
+        vf square = v3_dot(c->at.extent, c->at.extent);
+        c->per_length = v3_scale(c->at.extent, 1.0f / (square + TINY_SQUARE));
+        c->spheres = !(mask_lanes(v_lt(v_splat(0), square)) & c->lanes);
+    }
     c->inside &= c->lanes;
     c->planes &= c->lanes;
     c->boxes &= c->lanes;
@@ -154,19 +167,20 @@ INLINE void sort_kinds(lane_collider *c, vf kind) {
     c->boxes = c->lanes & mask_lanes(v_eq(kind, v_splat(KIND_BOX)));
 }
 
-INLINE void gather_collider(lane_collider *c, const collider_frames *const *sources, vshape *now, vshape *before) {
+INLINE void gather_collider(lane_collider *c, const collider_frames *const *sources, size_t skip, vshape *now,
+                            vshape *before) {
     vf first[4], second[4];
-    v_gather4(sources, offsetof(collider_frames, before.point), first);
-    v_gather4(sources, offsetof(collider_frames, before.extent), second);
+    v_gather4(sources, skip + offsetof(collider_frames, before.point), first);
+    v_gather4(sources, skip + offsetof(collider_frames, before.extent), second);
     *before = (vshape){v3_load(first), v3_load(second), q_splat(QUAT_IDENTITY)};
-    v_gather4(sources, offsetof(collider_frames, now.point), first);
-    v_gather4(sources, offsetof(collider_frames, now.extent), second);
+    v_gather4(sources, skip + offsetof(collider_frames, now.point), first);
+    v_gather4(sources, skip + offsetof(collider_frames, now.extent), second);
     *now = (vshape){v3_load(first), v3_load(second), q_splat(QUAT_IDENTITY)};
     c->radius = first[3];
     sort_kinds(c, second[3]);
     if (c->boxes) {
-        v_gather4(sources, offsetof(collider_frames, before.rotation), first);
-        v_gather4(sources, offsetof(collider_frames, now.rotation), second);
+        v_gather4(sources, skip + offsetof(collider_frames, before.rotation), first);
+        v_gather4(sources, skip + offsetof(collider_frames, now.rotation), second);
         before->rotation = q_load(first);
         now->rotation = q_load(second);
     }
@@ -185,21 +199,34 @@ INLINE const collider_frames *next_collider(const lane_colliders *own, int32_t *
 }
 
 RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *search, lane_collider *found) {
-    static const collider_frames nothing;
     const collider_frames *sources[WIDTH];
-    int32_t cursors[WIDTH] = {0};
     vf lag_from = lag_at(b, search->from), lag_to = lag_at(b, search->to);
+    vshape now, before;
+    /* Most groups hit their rig's first colliders in order, and for those no lane needs a list. */
+    int32_t run = TASSEL_MAX_COLLIDERS;
+    for (int i = 0; i < WIDTH; i++) {
+        const lane_colliders *own = &b->colliders[search->lanes >> i & 1 ? i : lowest_lane(search->lanes)];
+        sources[i] = own->all;
+        run = own->run < run ? own->run : run;
+    }
+    for (int32_t i = 0; i < run; i++) {
+        found->lanes = search->lanes;
+        gather_collider(found, sources, (size_t)i * sizeof(collider_frames), &now, &before);
+        found += keep_if_reachable(found, search, &now, &before, lag_from, lag_to);
+    }
+    int32_t cursors[WIDTH];
+    for (int i = 0; i < WIDTH; i++)
+        cursors[i] = run;
     for (lane_set open = search->lanes;;) {
-        for (int i = 0; i < WIDTH; i++) {
-            const collider_frames *source = open >> i & 1 ? next_collider(&b->colliders[i], &cursors[i]) : NULL;
-            sources[i] = source ? source : &nothing;
+        EACH_LANE (i, open) {
+            const collider_frames *source = next_collider(&b->colliders[i], &cursors[i]);
+            sources[i] = source ? source : sources[i];
             open &= ~((lane_set)!source << i);
         }
         if (!open)
             return found;
-        vshape now, before;
         found->lanes = open;
-        gather_collider(found, sources, &now, &before);
+        gather_collider(found, sources, 0, &now, &before);
         found += keep_if_reachable(found, search, &now, &before, lag_from, lag_to);
     }
 }
