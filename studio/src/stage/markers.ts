@@ -8,10 +8,15 @@ import {
   Group,
   LineBasicMaterial,
   LineSegments,
+  MathUtils,
   Points,
   PointsMaterial,
 } from "three";
 import type { Studio } from "../studio.js";
+
+/** While it plays, a chain's marks fade after this long, to leave the motion in clear view. */
+const MARK_MS = 1800;
+const FADE_MS = 400;
 
 const onTop = { depthTest: false, depthWrite: false, transparent: true, toneMapped: false };
 
@@ -27,8 +32,8 @@ function dotTexture(): CanvasTexture {
 
 /** Some bones as dots, joined to their parents among them. */
 class BoneMarks extends Group {
-  readonly #dots: Points;
-  readonly #lines: LineSegments;
+  readonly #dots: Points<BufferGeometry, PointsMaterial>;
+  readonly #lines: LineSegments<BufferGeometry, LineBasicMaterial>;
 
   constructor(color: number, size: number, opacity: number) {
     super();
@@ -36,6 +41,10 @@ class BoneMarks extends Group {
     this.#dots = new Points(new BufferGeometry(), dots);
     this.#lines = new LineSegments(new BufferGeometry(), new LineBasicMaterial({ ...onTop, color, opacity }));
     for (const part of [this.#lines, this.#dots]) this.add(Object.assign(part, { frustumCulled: false, renderOrder: 1000 }));
+  }
+
+  set opacity(opacity: number) {
+    this.#dots.material.opacity = this.#lines.material.opacity = opacity;
   }
 
   show({ cast: { figure, skeleton } }: Studio, bones: readonly number[]): void {
@@ -60,13 +69,15 @@ function fill(geometry: BufferGeometry, values: number[]): void {
 export class Markers extends Group {
   readonly #helper: PhysicsHelper;
   readonly #skeleton = new BoneMarks(0xd5dbe8, 7, 0.7);
-  readonly #chain = new BoneMarks(0xf5b14c, 8, 0.95);
+  readonly #chain = new BoneMarks(0xffffff, 6, 1);
   readonly #bone = new BoneMarks(0xffc266, 16, 1);
+  #selectedAt = performance.now();
 
   constructor(readonly studio: Studio) {
     super();
     this.#helper = new PhysicsHelper(studio.simulation.instance);
     this.#helper.material.opacity = 0.75;
+    studio.on(["selection", "cast"], () => (this.#selectedAt = performance.now()));
     this.add(this.#helper, this.#skeleton, this.#chain, this.#bone);
   }
 
@@ -83,6 +94,8 @@ export class Markers extends Group {
     const isBone = selection?.kind === "bone";
     this.#skeleton.show(studio, view.skeleton || isBone ? [...cast.skeleton.bones.keys()] : []);
     this.#chain.show(studio, (selection?.kind === "group" && studio.running(selection.index)?.bones) || []);
+    const left = studio.playing ? (this.#selectedAt + MARK_MS - performance.now()) / FADE_MS : 1;
+    this.#chain.opacity = 0.85 * MathUtils.clamp(left, 0, 1);
     this.#bone.show(studio, isBone ? [selection.index] : []);
   }
 }

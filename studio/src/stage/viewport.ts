@@ -1,5 +1,5 @@
 // The 3D view: its camera, and the loop that steps and draws.
-import { PerspectiveCamera, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import { MathUtils, PerspectiveCamera, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { sameFile, type Studio } from "../studio.js";
 import { Backdrop } from "./backdrop.js";
@@ -30,7 +30,7 @@ export class Viewport {
   /** The bone that the camera follows (or -1), where that is at rest, and how far the camera has followed it. */
   #anchor = -1;
   readonly #anchorAtRest = new Vector3();
-  readonly #followed = this.#backdrop.position;
+  readonly #followed = new Vector3();
   #cast: Cast | undefined;
   #stale = true;
   #settling = 0;
@@ -73,14 +73,14 @@ export class Viewport {
   frame(): void {
     const { bounds, model, isFlat } = this.studio.cast;
     const extent = bounds.getSize(new Vector3());
-    const isWide = Math.max(extent.x, extent.z) > 2.5 * extent.y;
+    const isWide = extent.x > 1.3 * extent.y && extent.x > 0.8 * extent.z;
     const facing = isFlat ? new Vector3(0, 0, 1) : new Vector3(...model.front).applyAxisAngle(UP, isWide ? 0.35 : 1.15);
     this.size = Math.max(extent.length(), 0.01);
     this.#backdrop.fit(bounds, facing, !isFlat);
     this.dragTarget.set(0, 0, 0);
     bounds.getCenter(this.orbit.target).add(this.#followed);
-    if (!isFlat && !isWide) this.orbit.target.y += 0.1 * extent.y;
-    const distance = this.size * (isWide ? 1.7 : 2.3);
+    if (!isFlat && !isWide) this.orbit.target.y += 0.06 * extent.y;
+    const distance = this.size * (isFlat ? 2 : isWide ? 1.55 : 2.3);
     this.camera.position.copy(facing).setY(isFlat ? 0 : isWide ? 0.45 : 0.2).setLength(distance).add(this.orbit.target);
     Object.assign(this.camera, { near: this.size / 50, far: this.size * 50 });
     Object.assign(this.orbit, { minDistance: this.size / 10, maxDistance: this.size * 15 });
@@ -134,10 +134,11 @@ export class Viewport {
     const { cast, simulation } = this.studio;
     const anchor = this.#anchor < 0 ? cast.root.position.clone() : cast.figure.positionOf(this.#anchor);
     const goal = anchor.sub(this.#anchorAtRest).sub(simulation.offset);
-    goal.y = 0;
-    const slack = this.#followed.clone().sub(goal).multiplyScalar(Math.exp(-2 * dt));
-    const shift = goal.add(slack.clampLength(0, this.size / 14)).sub(this.#followed);
-    this.#followed.add(shift);
+    const slack = this.#followed.clone().sub(goal).setY(0).multiplyScalar(Math.exp(-2 * dt));
+    // It stays level unless a jump would leave the view.
+    slack.clampLength(0, this.size / 14).setY(MathUtils.clamp(-goal.y, -this.size / 7, this.size / 7));
+    const shift = goal.add(slack).sub(this.#followed);
+    this.#backdrop.position.copy(this.#followed.add(shift)).setY(0);
     this.#shiftCamera(shift);
   }
 

@@ -55,10 +55,6 @@ export class Form {
     for (const refresh of this.#refreshers) refresh();
   }
 
-  destroy(): void {
-    this.#root.destroy();
-  }
-
   slider(field: Field<number> & Range): HTMLElement {
     const { min, max, hardMin = min, hardMax = max, step } = field;
     const controller = this.#add({ ...field, get: () => tidy(field.get()) }, (holder) => this.#section.add(holder, "value", min, max, step));

@@ -19,7 +19,7 @@ export function createHeader(host: HTMLElement, workspace: Workspace, samples: S
   const sampleMenu = menu(
     "Samples",
     samples.map((sample) => ({
-      label: capital(sample.name),
+      label: sample.name === "2d" ? "2D" : capital(sample.name),
       help: capital(sample.summary),
       run: () => void workspace.openSample(sample),
     })),

@@ -45,7 +45,6 @@ export function createInspector(host: HTMLElement, studio: Studio): void {
   function build(): void {
     const { selection, project, cast } = studio;
     const hadFocus = host.contains(document.activeElement);
-    form?.destroy();
     const body = h("div", "scroll");
     form = new Form(body);
     let top;
