@@ -31,8 +31,8 @@ typedef struct rig_joint {
 
 /* What one SIMD lane runs: an unbranched chain, or one child of a verlet root with all below it. */
 typedef struct rig_strand {
-    int32_t group;
-    int32_t first_joint;
+    uint16_t group;
+    uint16_t first_joint;
     int32_t anchor;    /* slot: the first joint's parent (verlet: the root, as animated) */
     int32_t reference; /* slot: the center or bearer; 0 without one */
     uint16_t joint_count;
@@ -51,15 +51,19 @@ typedef struct whip_setup {
 
 typedef struct rig_group {
     const char *name;
-    const char *shared_settings;
+
     void *params; /* spring: one tassel_spring_params, or one a joint; whip_setup; packed_verlet */
     const int32_t *bones;
     const uint16_t *colliders; /* those it lists, which come before the rig's layered ones */
-    int32_t first_strand, strand_count;
-    int32_t bone_count;
-    int32_t collider_count;
+    union {
+        struct {
+            float leaf_tail, min_bone_length; /* spring */
+        };
+        const char *shared_settings; /* verlet */
+    };
     uint32_t collision_layers;
-    float weight, leaf_tail, min_bone_length;
+    float weight;
+    uint16_t first_strand, strand_count, bone_count, collider_count;
     uint8_t solver;
     bool has_joint_params, planar;
 } rig_group;

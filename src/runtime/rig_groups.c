@@ -78,8 +78,10 @@ static void begin_strand(cutter *c, int32_t anchor) {
                         : c->def->solver == TASSEL_WHIP ? c->def->bearer
                                                         : -1;
     c->strand = &c->plan->strands[c->plan->strand_count++];
-    *c->strand =
-        (rig_strand){.group = c->index, .first_joint = c->plan->joint_count, .anchor = anchor, .reference = reference};
+    *c->strand = (rig_strand){.group = (uint16_t)c->index,
+                              .first_joint = (uint16_t)c->plan->joint_count,
+                              .anchor = anchor,
+                              .reference = reference};
     c->group->strand_count++;
 }
 
@@ -97,7 +99,7 @@ static void claim(cutter *c, int32_t bone, bool output) {
     plan->bones[bone].owner = plan->strand_count - 1;
     if (output) {
         plan->roles[bone].index = (uint16_t)plan->output_count;
- plan->roles[bone].flags |= BONE_OUTPUT;
+        plan->roles[bone].flags |= BONE_OUTPUT;
         plan->output_bones[plan->output_count++] = bone;
     }
 }
@@ -246,8 +248,8 @@ tassel_status tassel_plan_groups(rig_plan *plan) {
         bool collides = def->solver != TASSEL_WHIP;
         plan->groups[i] = (rig_group){.name = def_group_name(plan->def, def),
                                       .bones = plan->group_bones + plan->group_bone_count,
-                                      .first_strand = plan->strand_count,
-                                      .collider_count = collides ? def->collider_count : 0,
+                                      .first_strand = (uint16_t)plan->strand_count,
+                                      .collider_count = (uint16_t)(collides ? def->collider_count : 0),
                                       .collision_layers = collides ? def->collision_layers : 0,
                                       .weight = def->weight,
                                       .leaf_tail = def->leaf_tail,

@@ -57,7 +57,8 @@ static void retune(instance *inst, const shared_settings *shared) {
     bool any = false;
     for (int32_t i = 0; i < inst->rig->strand_count; i++) {
         lane l = instance_lane(inst, i);
-        if (l.group->shared_settings && strcmp(l.group->shared_settings, shared->name) == 0) {
+        if (l.group->solver == TASSEL_VERLET && l.group->shared_settings &&
+            strcmp(l.group->shared_settings, shared->name) == 0) {
             tassel_lane_tune_all(&l, shared->params);
             any = true;
         }
