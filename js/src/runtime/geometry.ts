@@ -64,26 +64,23 @@ export const ONE: Readonly<Vec3> = [1, 1, 1];
 /** @internal */
 export const NO_ROTATION: Readonly<Quat> = [0, 0, 0, 1];
 
-function store(target: Float32Array | Float64Array, at: number, value: Vec3Like, isQuat: boolean): void {
-  if ("x" in value) {
-    target[at] = value.x;
-    target[at + 1] = value.y;
-    target[at + 2] = value.z;
-    if (isQuat) target[at + 3] = (value as { w?: number }).w ?? NaN;
-  } else {
-    target[at] = value[0];
-    target[at + 1] = value[1];
-    target[at + 2] = value[2];
-    if (isQuat) target[at + 3] = value[3];
-  }
+/** @internal Runs for every instance in every frame, so it leaves the checking to C: a missing number is NaN. */
+export function writeRoot(address: number, { position = ZERO, rotation = NO_ROTATION, scale = ONE }: RootLike): void {
+  const { f32, f64 } = heap();
+  const wide = address >> 3;
+  const at = address >> 2;
+  // Each line keeps to one kind of array, which lets the engine inline it.
+  if (isArray(position)) for (let i = 0; i < 3; i++) f64[wide + i] = position[i];
+  else ({ x: f64[wide], y: f64[wide + 1], z: f64[wide + 2] } = position);
+  if (isArray(rotation)) for (let i = 0; i < 4; i++) f32[at + 6 + i] = rotation[i];
+  else ({ x: f32[at + 6], y: f32[at + 7], z: f32[at + 8], w: f32[at + 9] } = rotation);
+  if (isArray(scale)) for (let i = 0; i < 3; i++) f32[at + 10 + i] = scale[i];
+  else ({ x: f32[at + 10], y: f32[at + 11], z: f32[at + 12] } = scale);
 }
 
-/** @internal Runs for every instance in every frame, so it leaves the checking to C: a missing number is NaN. */
-export function writeRoot(address: number, root: RootLike): void {
-  const { f32, f64 } = heap();
-  store(f64, address >> 3, root.position ?? ZERO, false);
-  store(f32, (address >> 2) + 6, root.rotation ?? NO_ROTATION, true);
-  store(f32, (address >> 2) + 10, root.scale ?? ONE, false);
+/** three.js vectors have a `length` too, which is a method. */
+function isArray(value: object): value is ArrayLike<number> {
+  return typeof (value as ArrayLike<number>).length === "number";
 }
 
 /** @internal Copies `count` transforms out of WebAssembly's memory. */

@@ -82,7 +82,10 @@ export class Instance extends Member {
     const list = bones ? address + count * TRANSFORM_BYTES : 0;
     if (bones) {
       const { i32 } = heap();
-      for (let i = 0; i < count; i++) i32[(list >> 2) + i] = bones[i] === (bones[i] | 0) ? bones[i] : -1;
+      for (let i = 0; i < count; i++) {
+        const bone = bones[i];
+        i32[(list >> 2) + i] = bone === (bone | 0) ? bone : -1;
+      }
     }
     check(wasm.tassel_instance_set_bones(this.handle, this.id, list, address, count), BAD_BONES);
   }

@@ -14,9 +14,9 @@ let slot = 0;
 /** C takes an id by address and may overwrite it, so each call gets a fresh copy. */
 function putId({ index, generation }: Id): number {
   slot ||= allocate(8);
-  const { data } = heap();
-  data.setUint32(slot, index, true);
-  data.setUint32(slot + 4, generation, true);
+  const { i32 } = heap();
+  i32[slot >> 2] = index;
+  i32[(slot >> 2) + 1] = generation;
   return slot;
 }
 
