@@ -27,8 +27,11 @@ static inline int count_lanes(lane_set lanes) {
     return (int)((lanes + (lanes >> 8)) & 0x1F);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name to declare */
 #define EACH_LANE(i, lanes)                                                                                            \
     for (lane_set left_##i = (lanes), i; left_##i && (i = (lane_set)lowest_lane(left_##i), 1); left_##i &= left_##i - 1)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A bone at the last frame and at this one, in world axes, relative to its instance's origin. */
 typedef struct slot_frames {

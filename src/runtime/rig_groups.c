@@ -220,7 +220,7 @@ static void cut_tree(cutter *c) {
         begin_strand(c, root);
         longest = max_float(longest, cut_subtree(c, child));
     }
-    if (c->def->aim_root && c->group->strand_count == 1 && !c->status) {
+    if (c->def->aim_root && c->strand && c->group->strand_count == 1 && !c->status) {
         c->strand->aims_root = true;
         claim(c, root, true);
     }

@@ -155,7 +155,7 @@ static tassel_curve changed_curve(const tassel_world *world, const rig_group *gr
 static tassel_status check_change(const tassel_world *world, const rig_group *group, const tassel_param_info *param,
                                   const change *c, tassel_error *error) {
     place where = {"group", group->name};
-    if (!c->values || c->count != size_of(param) || (c->curve && param->type != TASSEL_PARAM_CURVE))
+    if (c->count != size_of(param) || (c->curve && param->type != TASSEL_PARAM_CURVE))
         return tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "group \"%s\": %s takes %s", group->name, param->name,
                                    size_of(param) == 3 ? "three numbers" : "one number");
     tassel_status status = tassel_param_check(param, c->values, where, error);
@@ -186,6 +186,8 @@ static tassel_status make_change(tassel_world *world, tassel_instance id, int32_
     tassel_status status = tassel_select_strands(world, id, group, &range, error);
     if (status)
         return status;
+    if (!c->values)
+        return tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "a parameter needs a value");
     const tassel_rig *rig = range.instance->rig;
     const rig_group *first = rig->groups + (group == TASSEL_ALL_GROUPS ? 0 : group);
     const rig_group *end = group == TASSEL_ALL_GROUPS ? rig->groups + rig->group_count : first + 1;
