@@ -5,7 +5,12 @@
 #   make lint    clang-format, clang-tidy, tsc and ESLint (make format rewrites the C)
 #   make bench   the benchmarks, beside three-vrm
 #   make package builds the npm package and the studio; make test-install installs them from git
+#   make install into PREFIX (/usr/local), below DESTDIR; with the studio after make package
+#   make dist    the source tarball, into out/
+#   make api     rewrites the record of the public API in tests/api
+#   make test-windows  a MinGW build, tested under Wine
 
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 TASSEL := $(CURDIR)/build/tassel
 CHECKED := -DTASSEL_BUILD_TESTS=ON -DTASSEL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
@@ -13,6 +18,7 @@ need := sh scripts/need.sh
 configure := sh scripts/configure.sh
 
 .PHONY: all demo test test-c test-sanitizers test-same-bits test-node test-install checked-build package lint format bench clean
+.PHONY: install dist api test-windows
 .NOTPARALLEL:
 .SILENT:
 MAKEFLAGS += --no-print-directory
@@ -20,7 +26,7 @@ MAKEFLAGS += --no-print-directory
 all:
 	$(need) build
 	$(configure) build
-	cmake --build build -j $(JOBS) --target tassel_cli tassel_runtime
+	cmake --build build -j $(JOBS) --target tassel_products
 
 demo: all
 	sh scripts/demo.sh
@@ -71,6 +77,20 @@ format:
 
 bench: all package
 	TASSEL="$(TASSEL)" node bench/run.mjs
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+	[ -d studio/dist ] || echo "The studio is not built, so it was left out. For it: make package, then make install again."
+
+dist:
+	sh scripts/dist.sh
+
+api: all package
+	TASSEL="$(TASSEL)" node tests/api/record.mjs
+
+test-windows: all
+	$(need) windows
+	JOBS=$(JOBS) TASSEL="$(TASSEL)" sh tests/install/windows.sh
 
 clean:
 	rm -rf build build-*/ out js/dist studio/dist

@@ -1,8 +1,5 @@
 # tassel_scenes: the generated samples and crowds that the demo, tests and benchmarks share.
 file(GLOB_RECURSE scene_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.c)
-if(NOT scene_sources)
-  return()
-endif()
 add_library(tassel_scenes STATIC ${scene_sources})
 tassel_configure(tassel_scenes)
 target_include_directories(tassel_scenes

@@ -2,8 +2,7 @@
 function(tassel_configure target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
-  target_include_directories(${target} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /fp:precise)
     return()
@@ -22,9 +21,6 @@ endfunction()
 # it names, and no others, which is what enforces the layering.
 function(tassel_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
-  if(NOT sources)
-    return()
-  endif()
   add_library(tassel_${name}_objects OBJECT ${sources})
   tassel_configure(tassel_${name}_objects)
   set_target_properties(tassel_${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ${TASSEL_PIC})

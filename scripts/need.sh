@@ -7,6 +7,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 has_header() { printf '#include <%s>\n' "$1" | ${CC:-cc} ${CFLAGS:-} -E - >/dev/null 2>&1; }
 has_stb() { has_header stb/stb_image.h || has_header stb_image.h; }
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
+has_locale_sources() { [ -f /usr/share/i18n/locales/de_DE ] || locale -a | grep -q de_DE; }
 has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null; }
 
 links() {
@@ -41,6 +42,7 @@ find_missing() {
             want libcmocka-dev has_header cmocka.h
             want g++ has "${CXX:-c++}"
             want git has git
+            want locales has_locale_sources
             ;;
         lint)
             want clang-format has clang-format
@@ -56,6 +58,11 @@ find_missing() {
                 want "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" links aarch64-linux-gnu-gcc
                 want qemu-user has qemu-aarch64
             fi
+            ;;
+        windows)
+            want gcc-mingw-w64-x86-64-win32 has x86_64-w64-mingw32-gcc
+            want "wine wine64" has wine
+            want xz-utils has xz
             ;;
         browser) want chromium has_browser ;;
         blender) want "blender python3-numpy" has blender ;;
