@@ -80,7 +80,8 @@ static void draw_contacts(drawing *d, const lane *l, const segment *s) {
     const lane_owner *owner = &l->batch->owners[l->index];
     const instance *inst = d->instance;
     int32_t cursor = 0;
-    for (const collider_frames *own; l->batch->collides && (own = next_collider(&l->batch->colliders[l->index], &cursor));)
+    for (const collider_frames *own;
+         l->batch->collides && (own = next_collider(&l->batch->colliders[l->index], &cursor));)
         draw_contact(&d->pen, l, s, seen_from(d->origin, own->now, inst->origin));
     for (int32_t i = 0; i < d->world->collider_count; i++) {
         const world_collider *shared = &d->world->colliders[i];

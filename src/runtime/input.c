@@ -6,7 +6,9 @@
 /* Hosts feed a crowd in the order in which they made it, so fetch one that is so many ahead. */
 enum { FEED_AHEAD = 12 };
 
-static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
 
 static tassel_status refuse(instance *inst) {
     inst->flags |= INPUT_REFUSED;
@@ -64,7 +66,8 @@ static inline uint32_t take_bone(instance *inst, bone_role role, int32_t bone, c
 }
 
 /* With `bones` NULL, transform i is bone i's. Nothing is taken unless all can be. */
-static inline tassel_status take_bones(instance *inst, const int32_t *bones, const tassel_transform *transforms, int32_t count) {
+static inline tassel_status take_bones(instance *inst, const int32_t *bones, const tassel_transform *transforms,
+                                       int32_t count) {
     if (!transforms_usable(transforms, count))
         for (int32_t i = 0; i < count; i++)
             if (!bone_usable(inst, bones ? bones[i] : i, &transforms[i]))
@@ -103,7 +106,8 @@ tassel_status tassel_instance_set_root(tassel_world *world, tassel_instance id, 
     return take_root(inst, root);
 }
 
-tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, const tassel_transform *pose, int32_t bone_count) {
+tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, const tassel_transform *pose,
+                                       int32_t bone_count) {
     instance *inst = find_instance(world, id);
     if (!inst)
         return TASSEL_ERROR_STALE;

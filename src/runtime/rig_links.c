@@ -98,8 +98,7 @@ static void deal_slots(rig_plan *plan) {
     for (int32_t i = 0; i < def->bone_count; i++) {
         uint16_t bone = plan->order[i];
         int32_t parent = def->bones[bone].parent;
-        rig_slot slot = {slot_of(plan, parent), bone, NONE16, (uint16_t)level_above(plan, bone),
-                         false};
+        rig_slot slot = {slot_of(plan, parent), bone, NONE16, (uint16_t)level_above(plan, bone), false};
         if (plan->bones[bone].slot)
             plan->slots[plan->bones[bone].slot = plan->tally[slot.level]++] = slot;
         slot.level = (uint16_t)level_above(plan, parent);

@@ -76,7 +76,7 @@ static void transfer_instance(stream *s, const tassel_world *world, instance *in
     TRANSFER(s, inst->weight);
     transfer(s, inst->pose, (size_t)rig->bone_count * sizeof *inst->pose);
     transfer(s, instance_passed(inst), (size_t)(rig->bone_count - rig->output_count) * sizeof(tassel_transform));
- transfer(s, inst->rotations, (size_t)rig->output_count * sizeof *inst->rotations);
+    transfer(s, inst->rotations, (size_t)rig->output_count * sizeof *inst->rotations);
     transfer(s, inst->translations, inst->translations ? (size_t)rig->output_count * sizeof *inst->translations : 0);
     transfer(s, inst->frames, (size_t)rig->slot_count * sizeof *inst->frames);
     transfer(s, inst->colliders, (size_t)rig->collider_count * sizeof *inst->colliders);

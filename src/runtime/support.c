@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {  LONGEST_NAME = 200 };
+enum { LONGEST_NAME = 200 };
 
 typedef struct writer {
     char *at, *end;

@@ -25,8 +25,9 @@
 #define ON_BODY(name) "'" name "':{'node':0},"
 #define LIMBS(side)                                                                                                    \
     ON_BODY(side "UpperLeg")                                                                                           \
-    ON_BODY(side "LowerLeg") ON_BODY(side "Foot") ON_BODY(side "UpperArm") ON_BODY(side "LowerArm")                    \
-        ON_BODY(side "Hand")
+    ON_BODY(side "LowerLeg")                                                                                           \
+    ON_BODY(side "Foot") ON_BODY(side "UpperArm") ON_BODY(side "LowerArm") ON_BODY(side "Han"                          \
+                                                                                        "d")
 #define HUMANOID(head)                                                                                                 \
     "/extensions/VRMC_vrm/humanoid/humanBones",                                                                        \
         "{" ON_BODY("hips") LIMBS("left") LIMBS("right") head "'spine':{'node':0}}"

@@ -40,7 +40,7 @@ enum spring_joint_row {
 };
 
 enum spring_extra_row {
-    SPRING_JOINT_PARAMS = EXTRA_MODEL, /* these are for extended strands alone */
+    SPRING_JOINT_PARAMS = EXTRA_MODEL,                       /* these are for extended strands alone */
     SPRING_UNSKIP = SPRING_JOINT_PARAMS + SPRING_PARAM_ROWS, /* undoes the rotation of skipped bones */
     SPRING_MIRROR = SPRING_UNSKIP + 4,                       /* what negative scales above do to a rotation's axis */
     SPRING_LIMIT_TYPE = SPRING_MIRROR + 3,
