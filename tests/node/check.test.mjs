@@ -78,3 +78,15 @@ test("inspect lists the model, and with a motion agrees with simulate on the pea
   assert.ok(Math.abs(group.peakSwing - (Math.max(...fromDown) * 180) / Math.PI) < 0.05);
   assert.ok(group.peakSwing > 5 && group.settleSeconds > 0);
 });
+
+test("inspect times the settling from the end of a stop, and sees no swing in a chain that turns rigidly", () => {
+  const model = hangingChain().write(at("timed.glb"));
+  const measure = (group, ...options) => {
+    const physics = write(at("timed.tassel.json"), { version: 1, groups: [{ root: "Hair_1", ...group }] });
+    return JSON.parse(succeed(["inspect", model, "--physics", physics, "--json", ...options]).stdout).groups[0];
+  };
+  // The motion has stopped by 1.7 s, so how long it is then played must not matter.
+  const [short, long] = [2, 4].map((seconds) => measure({ model: "spring" }, "--motion", "stop", "--seconds", seconds));
+  assert.ok(short.settleSeconds > 0.1 && Math.abs(short.settleSeconds - long.settleSeconds) < 0.02);
+  assert.ok(measure({ model: "whip", gravity: 0, response: { turn: 0 } }, "--motion", "spin").peakSwing < 0.1);
+});

@@ -72,7 +72,8 @@ static void note_input(watch *w, const tassel_frame *frame) {
     const tassel_root *last = &w->last_root;
     bool same_root = root->position.x == last->position.x && root->position.y == last->position.y &&
                      root->position.z == last->position.z && root->rotation.x == last->rotation.x &&
-                     root->rotation.y == last->rotation.y && root->rotation.z == last->rotation.z;
+                     root->rotation.y == last->rotation.y && root->rotation.z == last->rotation.z &&
+                     root->rotation.w == last->rotation.w;
     if (frame->index > 0 && same_root && memcmp((const char *)w->last_pose, (const char *)frame->animated, size) == 0)
         return;
     w->input_changed = frame->time;

@@ -53,6 +53,7 @@ static tassel_stance sprint(tassel_motion_time time) {
 }
 
 static double dash(double time) {
+    time = fmin(time, 1.7); /* at rest, rounding would keep the difference below from standing still */
     return SPRINT_SPEED * (eased_distance(time, START_SECONDS) - eased_distance(time - 1.5, 0.2));
 }
 
