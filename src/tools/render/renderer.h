@@ -21,11 +21,6 @@ static inline float render_clamp(float value, float low, float high) {
     return value > low ? (value < high ? value : high) : low;
 }
 
-static inline float render_ease(float from, float to, float value) {
-    float t = render_clamp((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
 static inline tassel_vec3 render_unpack(uint32_t color) {
     return (tassel_vec3){(float)(color >> 16U & 255U), (float)(color >> 8U & 255U), (float)(color & 255U)};
 }
