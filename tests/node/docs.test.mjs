@@ -96,6 +96,16 @@ test("the game loop culls all but its nearest eight, and replays a snapshot to t
   assert.equal(output, "8 awake, 0 asleep, 4 culled\nthe replay matches\n");
 });
 
+test("the verlet examples do what they say", () => {
+  const numbers = (text, pattern) => [...text.matchAll(pattern)].map(([, number]) => Number(number));
+  const [, free, blocked] = runExample("verlet_2d").trim().split("\n").at(-1).split(/ +/).map(Number);
+  assert.ok(Math.abs(free + 90) < 15 && blocked > -60, "one chain hangs, and the circle holds the other up");
+  const turns = numbers(runExample("verlet_garden"), /by (\S+) degrees/g);
+  assert.deepEqual(turns.map(Math.sign), [1, -1, 1], "what hangs and what stands turn opposite ways in one wind");
+  const bends = numbers(runExample("verlet_character"), /by +(\S+) degrees/g);
+  assert.ok(bends.length === 12 && Math.max(...bends) - Math.min(...bends) > 10, `${bends}`);
+});
+
 test("some test runs each example", () => {
   const tests = filesIn("tests", /\.(c|mjs|sh)$/).map(read).join("\n");
   const isRun = (example) => new RegExp(`["/]${path.basename(example, ".c")}"`).test(tests);
