@@ -1,4 +1,5 @@
 #include "command.h"
+#include "input.h"
 #include "report.h"
 
 #include <ctype.h>
@@ -131,8 +132,8 @@ static bool check_choice(cli_given *given) {
         }
         tassel_cli_nearest_offer(&nearest, choice);
     }
-    tassel_cli_error("--%s has no '%s'; did you mean '%s'?\nIt takes %s.", given->option->name, given->text,
-                     nearest.best, given->option->choices);
+    tassel_cli_error("--%s has no '%s'%s\nIt takes %s.", given->option->name, given->text,
+                     tassel_cli_nearest_hint(&nearest, ""), given->option->choices);
     return false;
 }
 
@@ -150,8 +151,8 @@ static const cli_option *find_option(const cli_command *command, const char *wor
             tassel_cli_nearest_offer(&nearest, option->name);
         }
     }
-    tassel_cli_error("%s has no option '%s'; did you mean --%s?\nSee 'tassel %s --help'.", command->name, word,
-                     nearest.best, command->name);
+    tassel_cli_error("%s has no option '%s'%s\nSee 'tassel %s --help'.", command->name, word,
+                     tassel_cli_nearest_hint(&nearest, "--"), command->name);
     return NULL;
 }
 
@@ -195,8 +196,12 @@ static bool check_complete(const cli_args *args) {
                 snprintf(problem, sizeof problem, "needs --%s %s", option->name, option->value);
     if (args->operand_count < command->min_operands)
         snprintf(problem, sizeof problem, "is missing an argument");
-    if (args->operand_count > command->max_operands)
-        snprintf(problem, sizeof problem, "does not expect '%.200s'", args->operands[command->max_operands]);
+    if (args->operand_count > command->max_operands) {
+        const char *extra = args->operands[command->max_operands];
+        bool is_physics = command->max_operands == 1 && tassel_cli_has_extension(extra, ".json");
+        snprintf(problem, sizeof problem, "does not expect '%.180s'%s", extra,
+                 is_physics ? "; a physics file goes after --physics" : "");
+    }
     if (*problem)
         tassel_cli_error("%s %s\nUsage:   tassel %s %s\nExample: %s", command->name, problem, command->name,
                          command->usage, command->examples[0]);

@@ -59,6 +59,16 @@ tassel_model *tassel_cli_load_model(const char *path, const char *stage, tassel_
     return model;
 }
 
+/* The usual advice is to start a physics file, which misleads when the model has one beside it. */
+static void point_to_rig_file(const tassel_model *model, tassel_error *error) {
+    const char *name = tassel_model_file_name(model), *dot = strrchr(tassel_cli_file_name(name), '.');
+    char path[500];
+    snprintf(path, sizeof path, "%.*s.tassel.json", dot ? (int)(dot - name) : 0, name);
+    if (dot && tassel_cli_exists(path))
+        snprintf(error->message, sizeof error->message, "%.400s has no physics of its own; add --physics %s", name,
+                 path);
+}
+
 tassel_physics *tassel_cli_load_physics(tassel_model *model, const char *path, tassel_error *error) {
     cli_bytes file = {0};
     if (path && !tassel_cli_read(path, &file, error))
@@ -68,6 +78,8 @@ tassel_physics *tassel_cli_load_physics(tassel_model *model, const char *path, t
     tassel_physics *physics = path ? tassel_physics_load(model, file.data, file.size, path, error ? error : &own)
                                    : tassel_physics_from_model(model, error ? error : &own);
     free(file.data);
+    if (!physics && !path && (error ? error : &own)->status == TASSEL_ERROR_NOT_FOUND)
+        point_to_rig_file(model, error ? error : &own);
     if (!error && physics) {
         warn_of_model(model, model_warnings);
         tassel_cli_warn_of_physics(physics, 0);

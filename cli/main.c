@@ -28,7 +28,8 @@ static const cli_command *find_command(const char *name) {
     if (strchr(name, '.'))
         tassel_cli_error("a command comes first, as in 'tassel inspect %s'\nSee 'tassel --help'.", name);
     else
-        tassel_cli_error("there is no command '%s'; did you mean '%s'?\nSee 'tassel --help'.", name, nearest.best);
+        tassel_cli_error("there is no command '%s'%s\nSee 'tassel --help'.", name,
+                         tassel_cli_nearest_hint(&nearest, ""));
     return NULL;
 }
 
@@ -64,7 +65,7 @@ int main(int argc, char **argv) {
         tassel_cli_help(NULL);
         return CLI_BAD_INPUT;
     }
-    if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0)
+    if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0 || strcmp(argv[1], "-v") == 0)
         return print_version();
     bool help = asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
     if (help && argc == 2)

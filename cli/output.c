@@ -179,3 +179,14 @@ bool tassel_cli_make_folders(const char *path) {
     free(folder);
     return made;
 }
+
+bool tassel_cli_check_glb_name(const char *path) {
+    static const char *const others[] = {".gltf", ".fbx",     ".obj", ".dae", ".bvh", ".blend",
+                                         ".usdz", ".bbmodel", ".csv", ".gif", ".png", ".mp4"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (tassel_cli_has_extension(path, others[i])) {
+            tassel_cli_error("%s: the result is one binary glTF file; name it .glb", path);
+            return false;
+        }
+    return true;
+}

@@ -28,4 +28,7 @@ int tassel_cli_save(const char *path, const char *edited, const void *bytes, siz
 /* The folder and its parents. */
 bool tassel_cli_make_folders(const char *path);
 
+/* False, with an error, if the name promises some format other than GLB. */
+bool tassel_cli_check_glb_name(const char *path);
+
 #endif

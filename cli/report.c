@@ -136,8 +136,15 @@ void tassel_cli_nearest_offer(cli_nearest *nearest, const char *name) {
     size_t distance = edit_distance(nearest->typed, name);
     if (strlen(nearest->typed) >= 3 && strstr(name, nearest->typed))
         distance = least(distance, 1);
-    if (!nearest->best || distance < nearest->distance) {
+    if (2 * distance <= strlen(nearest->typed) && (!nearest->best || distance < nearest->distance)) {
         nearest->best = name;
         nearest->distance = distance;
     }
+}
+
+const char *tassel_cli_nearest_hint(cli_nearest *nearest, const char *prefix) {
+    if (!nearest->best)
+        return "";
+    snprintf(nearest->hint, sizeof nearest->hint, "; did you mean '%s%s'?", prefix, nearest->best);
+    return nearest->hint;
 }

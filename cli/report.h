@@ -29,13 +29,17 @@ void tassel_cli_progress(const char *what, double done);
 /* The first character of `*text` in a form that a terminal only shows; moves `*text` past it. */
 const char *tassel_cli_next_visible(const char **text, char buffer[12]);
 
-/* Finds the real name nearest to a mistyped one: set `typed`, offer each name, then read `best`. */
+/* Finds the real name nearest to a mistyped one: set `typed`, offer each name, then read `best`.
+ * It stays NULL if none is near. */
 typedef struct cli_nearest {
     const char *typed;
     const char *best;
     size_t distance;
+    char hint[128];
 } cli_nearest;
 
 void tassel_cli_nearest_offer(cli_nearest *nearest, const char *name);
+/* "; did you mean 'PREFIXbest'?", or nothing. */
+const char *tassel_cli_nearest_hint(cli_nearest *nearest, const char *prefix);
 
 #endif

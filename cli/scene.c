@@ -99,7 +99,10 @@ static bool tune(const cli_args *args, tassel_physics *physics) {
     for (int i = 0; (assignment = tassel_cli_text_at(args, "set", i)) != NULL; i++) {
         tassel_error error;
         if (tassel_physics_override(physics, assignment, &error) != TASSEL_OK) {
-            tassel_cli_error("--set %s: %s", assignment, error.message);
+            if (strncmp(error.message, assignment, strlen(assignment)) == 0)
+                tassel_cli_error("--set %s", error.message);
+            else
+                tassel_cli_error("--set %s: %s", assignment, error.message);
             return false;
         }
     }

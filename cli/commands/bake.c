@@ -36,8 +36,8 @@ static void report(const cli_scene *scene, const tassel_bake_result *result, con
 
 static int bake(const cli_args *args, cli_scene *scene) {
     const char *path = tassel_cli_text(args, "output");
-    if (tassel_cli_has_extension(path, ".gltf"))
-        return tassel_cli_error("%s: bake writes one binary file; name it .glb", path);
+    if (!tassel_cli_check_glb_name(path))
+        return CLI_BAD_INPUT;
     scene->activity = "baking";
     scene->play.loop = tassel_cli_has(args, "loop");
     warn_of_source(scene);

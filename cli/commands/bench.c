@@ -21,10 +21,8 @@ static const tassel_bench_scene *find_scene(const char *name) {
             return scene;
         tassel_cli_nearest_offer(&nearest, scene->name);
     }
-    if (nearest.best)
-        tassel_cli_error("there is no scene \"%s\"; did you mean \"%s\"? --list shows them all", name, nearest.best);
-    else
-        tassel_cli_error("there is no scene \"%s\"; --list shows them all", name);
+    tassel_cli_error("there is no scene '%s'%s\nSee 'tassel bench --list'.", name,
+                     tassel_cli_nearest_hint(&nearest, ""));
     return NULL;
 }
 

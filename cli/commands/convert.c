@@ -52,8 +52,11 @@ static bool load(const cli_args *args, bool needs_physics, cli_scene *scene) {
 
 static int run(const cli_args *args) {
     tassel_physics_format format = (tassel_physics_format)tassel_cli_integer(args, "to", 0);
-    if (!tassel_cli_has(args, "output") && (format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM))
+    bool is_model = format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM;
+    if (is_model && !tassel_cli_has(args, "output"))
         return tassel_cli_error("--to %s writes a model; name it with -o FILE", tassel_physics_format_name(format));
+    if (is_model && !tassel_cli_check_glb_name(tassel_cli_text(args, "output")))
+        return CLI_BAD_INPUT;
     cli_scene scene = {0};
     int status = load(args, format != TASSEL_PHYSICS_GLB, &scene) ? save(args, &scene, format) : CLI_BAD_INPUT;
     tassel_cli_release_scene(&scene);

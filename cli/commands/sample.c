@@ -59,8 +59,8 @@ static bool save_named(const char *name, const char *folder, cli_output *listing
         }
     }
     if (!found) {
-        tassel_cli_error("there is no sample \"%s\". The nearest is \"%s\"; `tassel sample --list` shows them all.",
-                         name, nearest.best ? nearest.best : tassel_sample_at(0)->name);
+        tassel_cli_error("there is no sample '%s'%s\nSee 'tassel sample --list'.", name,
+                         tassel_cli_nearest_hint(&nearest, ""));
     }
     return found;
 }

@@ -59,7 +59,17 @@ static bool starts_with(const tassel_source *source, const char *magic) {
     return source->size >= strlen(magic) && memcmp(source->bytes, magic, strlen(magic)) == 0;
 }
 
+static bool looks_like_physics(const tassel_json *root) {
+    static const char *const keys[] = {"groups", "models", "springBones", "chains", "physics"};
+    for (int32_t i = 0; i < TASSEL_COUNT(keys); i++)
+        if (tassel_json_get(root, keys[i]))
+            return true;
+    return false;
+}
+
 static const char *advice_for_unknown(const tassel_source *source) {
+    if (looks_like_physics(source->document.root))
+        return "it holds physics, so name the model first and give this file as --physics";
     if (source->size == 0)
         return "the file is empty";
     if (starts_with(source, "version https://git-lfs"))

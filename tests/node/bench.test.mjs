@@ -36,7 +36,7 @@ test("three-vrm runs an exported scene", () => {
 });
 
 test("bad usage is explained", () => {
-  refuse(["bench", "--scene", "crowd-sprng"], /did you mean "crowd-spring"/);
+  refuse(["bench", "--scene", "crowd-sprng"], /did you mean 'crowd-spring'/);
   refuse(["bench", "--export"], /--scene/);
   refuse(["bench", "--export", "--scene", "grass"], /only walking `spring` scenes/);
   const absent = bench("--list").isas.includes("neon") ? "avx2" : "neon";

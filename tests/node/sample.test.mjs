@@ -14,7 +14,7 @@ test("the default is the character, in a folder that is made for it", () => {
   assert.deepEqual(fs.readdirSync(file("new/folder")).sort(), ["sample.glb", "sample.tassel.json"]);
   const { groups } = JSON.parse(fs.readFileSync(file("sample.tassel.json"), "utf8"));
   assert.deepEqual([...new Set(groups.map(({ model }) => model))].sort(), ["spring", "verlet", "whip"]);
-  refuse(["sample", "wearble", "-o", file()], /"wearable"/);
+  refuse(["sample", "wearble", "-o", file()], /'wearable'/);
   refuse(["sample"], /which folder/);
 });
 

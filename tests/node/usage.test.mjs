@@ -42,13 +42,30 @@ test("bash completes commands, options and choices", () => {
 
 test("a mistyped name gets the nearest real one", () => {
   refuse(["simualte"], /did you mean 'simulate'/);
-  refuse([...play, "--secs", "1"], /did you mean --se/);
-  refuse([...play, "--secnods", "1"], /did you mean --seconds/);
-  refuse([...play, "-fps", "30"], /did you mean --fps/);
+  refuse([...play, "--secs", "1"], /did you mean '--se/);
+  refuse([...play, "--secnods", "1"], /did you mean '--seconds/);
+  refuse([...play, "-fps", "30"], /did you mean '--fps/);
   refuse([...play, "--motion", "sprnt"], /did you mean 'sprint'/);
   refuse([...play, "--clip", "swya"], /"sway"/);
   refuse([...play, "--set", "all.stifness=1"], /"stiffness"/);
   refuse([...play, "--set", "Hiar_1.drag=1"], /"Hair_1"/);
+});
+
+test("a name that is near none gets no guess", () => {
+  for (const args of [["export"], [...play, "--motion", "run"], [...play, "--verbose"], ["sample", "hair", "-o", at()]])
+    assert.doesNotMatch(refuse(args, /has no|is no/), /did you mean/);
+});
+
+test("a physics file that is misplaced or forgotten is pointed to --physics", () => {
+  const beside = writeRig(at("beside.tassel.json"), [chainGroups.spring]);
+  refuse(["simulate", beside], /holds physics.*--physics/);
+  refuse(["simulate", model, beside], /goes after --physics/);
+  refuse(["simulate", hangingChain().write(at("beside.glb"))], /add --physics .*beside.tassel.json/);
+});
+
+test("a GLB is not written under another format's name", () => {
+  refuse(["bake", ...play.slice(1), "-o", at("out.fbx")], /name it .glb/);
+  refuse(["convert", model, "--to", "glb", "-o", at("out.gltf")], /name it .glb/);
 });
 
 test("bad usage is refused with its cause", () => {
