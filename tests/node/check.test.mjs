@@ -90,3 +90,12 @@ test("inspect times the settling from the end of a stop, and sees no swing in a 
   assert.ok(short.settleSeconds > 0.1 && Math.abs(short.settleSeconds - long.settleSeconds) < 0.02);
   assert.ok(measure({ model: "whip", gravity: 0, response: { turn: 0 } }, "--motion", "spin").peakSwing < 0.1);
 });
+
+test("a rig file's center must be outside its own chain", () => {
+  const model = hangingChain().write(at("centered.glb"));
+  const rulesFor = (center) => {
+    const physics = write(at("centered.tassel.json"), { version: 1, groups: [{ model: "spring", root: "Hair_2", center }] });
+    return JSON.parse(tassel(["check", model, "--physics", physics, "--json"]).stdout).files[0].findings.map(({ rule }) => rule);
+  };
+  assert.deepEqual(["Hair_1", "Hair_2", "Hair_3"].map(rulesFor), [[], ["center-in-chain"], ["center-in-chain"]]);
+});

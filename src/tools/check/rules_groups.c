@@ -21,6 +21,19 @@ static bool is_deaf(const tassel_whip_params *whip) {
            whip->response_turn == 0 && whip->sway == 0;
 }
 
+/* For a rig file. The VRM and Decentraland readers drop such a center, and report it themselves. */
+void tassel_rule_center_in_chain(checker *check) {
+    for (int32_t i = 0; i < check->physics->group_count; i++) {
+        const tassel_group_def *group = group_at(check, i);
+        if (group->solver == TASSEL_SPRING && group->center >= 0 &&
+            (group->center == tassel_group_root(group) || check->layout.owner[group->center] == i))
+            report_group(check, i,
+                         tassel_check_text(check, "has its own bone \"%s\" as its center",
+                                           check->model->nodes[group->center].name),
+                         "choose a bone above the chain, or set center=none");
+    }
+}
+
 void tassel_rule_never_moves(checker *check) {
     for (int32_t i = 0; i < check->physics->group_count; i++) {
         const tassel_group_def *group = group_at(check, i);
