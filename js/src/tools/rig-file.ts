@@ -1,7 +1,7 @@
 // A rig file (*.tassel.json) as an object. schema/ holds its JSON Schema.
 import type { Settings } from "../runtime/definitions.js";
 import type { Quat, Vec3 } from "../runtime/geometry.js";
-import type { Curve, Limit } from "../runtime/params.js";
+import type { Limit, VerletParams } from "../runtime/params.js";
 
 export interface RigFileCollider {
   shape: "sphere" | "capsule" | "plane" | "box";
@@ -43,6 +43,8 @@ export interface RigFileSpringParams {
 
 export interface RigFileSpringGroup extends GroupBase, Colliding, RigFileSpringParams {
   model: "spring";
+  /** In place of `root`: one chain, from root to tip. */
+  bones?: string[];
   /** In place of `root`: a chain whose joints have parameters of their own. */
   joints?: (RigFileSpringParams & { bone: string })[];
   center?: string;
@@ -74,18 +76,8 @@ export interface RigFileWhipGroup extends GroupBase {
   chainIndex?: number;
 }
 
-export interface RigFileVerletParams {
+export interface RigFileVerletParams extends VerletParams {
   constantAcceleration?: Vec3;
-  mass?: Curve;
-  damping?: Curve;
-  elasticity?: Curve;
-  stiffness?: Curve;
-  collision?: Curve;
-  angle?: Curve;
-  maxSpeed?: number;
-  simulationRate?: number;
-  substeps?: number;
-  maxStepsPerFrame?: number;
 }
 
 export interface RigFileVerletGroup extends GroupBase, Colliding, RigFileVerletParams {
