@@ -18,7 +18,7 @@ echo "ESLint"
 npx --no-install eslint --max-warnings 0 . || failed="$failed ESLint"
 echo "clang-tidy"
 log=build/clang-tidy.log
-c_files src cli scenes bench | grep '\.c$' | xargs -n 8 -P "${JOBS:-2}" clang-tidy -p build --quiet >$log 2>&1 || {
+c_files src cli scenes bench tests examples js | grep '\.c$' | xargs -n 8 -P "${JOBS:-2}" clang-tidy -p build --quiet >$log 2>&1 || {
     grep -v 'warnings\{0,1\} generated' $log
     failed="$failed clang-tidy"
 }

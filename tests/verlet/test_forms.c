@@ -97,7 +97,7 @@ static void assert_entity_matches(stage *tree, const tassel_rig *rig, uint64_t s
     for (int i = 0; i < tree->count; i++)
         bones[i] = (host_bone){tree->bones[i].rest.rotation, 77, tree->bones[i].rest.translation};
     tassel_binding binding = {.root = &tree->root,
-                              .output = {&bones->translation, sizeof *bones, &bones->rotation, sizeof *bones}};
+                              .output = {&bones->translation, sizeof *bones, &bones->rotation, sizeof *bones, NULL, 0}};
     assert_int_equal(tassel_instance_bind(world, entity, &binding), TASSEL_OK);
     update_in_parts(world, 0);
     blow(world);
