@@ -15,8 +15,8 @@ void tassel_json_quote(tassel_buffer *out, const char *text, size_t length) {
     for (size_t at = 0, size; at < length; at += size) {
         uint32_t code = (uint8_t)text[at];
         size = code < 0x80 ? 1 : tassel_utf8_decode(text + at, length - at, &code);
-        /* DEL and the C1 controls are legal in JSON, but would reach a terminal. */
-        if (size && code >= 0x20 && code != '"' && code != '\\' && (code < 0x7F || code >= 0xA0))
+        /* DEL, the C1 controls and the marks that reorder text are legal in JSON, but would reach a terminal. */
+        if (size && code != '"' && code != '\\' && tassel_is_harmless(code))
             continue;
         tassel_buffer_append(out, text + plain, at - plain);
         const char *simple = size == 1 && code ? strchr(special, (int)code) : NULL;

@@ -55,7 +55,7 @@ size_t tassel_utf8_encode(char text[4], uint32_t code) {
     return size;
 }
 
-static bool is_harmless(uint32_t code) {
+bool tassel_is_harmless(uint32_t code) {
     bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
     return !control && !reorders;
@@ -65,7 +65,7 @@ void tassel_buffer_safe_part(tassel_buffer *out, const char *text, size_t length
     for (size_t at = 0, size; at < length && !out->failed; at += size ? size : 1) {
         uint32_t code;
         size = tassel_utf8_decode(text + at, length - at, &code);
-        if (size && is_harmless(code))
+        if (size && tassel_is_harmless(code))
             tassel_buffer_append(out, text + at, size);
         else if (size > 1)
             tassel_buffer_printf(out, "\\u%04x", (unsigned)code);

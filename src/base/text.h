@@ -27,4 +27,7 @@ void tassel_buffer_safe_part(tassel_buffer *out, const char *text, size_t length
 /* As tassel_buffer_vprintf, with every %s and %c made safe. */
 void tassel_buffer_vprintf_safe(tassel_buffer *out, const char *format, va_list arguments) TASSEL_PRINTF(2, 0);
 
+/* False for a character that controls a terminal or reorders the text around it. */
+bool tassel_is_harmless(uint32_t code);
+
 #endif
