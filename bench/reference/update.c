@@ -89,7 +89,7 @@ const ref_collider *tassel_reference_colliders_at(tassel_reference *body, float 
         collider->shape = def->shape;
         collider->inside = def->inside;
         collider->position = ref_from_frame(&frame, def->offset);
-        collider->radius = def->radius * body->scale;
+        collider->radius = def->shape == TASSEL_SPHERE || def->shape == TASSEL_CAPSULE ? def->radius * body->scale : 0;
         if (def->shape == TASSEL_CAPSULE) {
             collider->vector = ref_sub(ref_from_frame(&frame, def->tail), collider->position);
         } else if (def->shape == TASSEL_PLANE) {
