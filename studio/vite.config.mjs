@@ -14,6 +14,7 @@ export default defineConfig({
   plugins: [samples(), oneDracoDecoder],
   build: {
     target: "es2022",
+    license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 1200,
     reportCompressedSize: false,
     rolldownOptions: { checks: { pluginTimings: false } },

@@ -12,6 +12,7 @@ export interface Selection {
 }
 
 export type Topic = "cast" | "project" | "selection" | "playback" | "findings" | "view" | "focus";
+/** Replaces the last message of its kind; "" only clears that. */
 export type Notify = (message: string, kind?: "error" | "note") => void;
 
 /** Chooses what plays on a cast that has just been loaded. */
@@ -158,7 +159,7 @@ export class Studio {
 
   setPlayback(change: Partial<Playback>): void {
     const playback = { ...this.simulation.playback, ...change };
-    if ("clip" in change || "motion" in change) this.#play(this.cast, playback);
+    if ("clip" in change || "motion" in change) this.#playOrFallBack(this.cast, playback);
     else this.simulation.setPlayback(playback);
     if (!this.playing) this.simulation.seek(this.simulation.position);
     this.emit("playback");
@@ -197,6 +198,17 @@ export class Studio {
     this.simulation = simulation;
   }
 
+  /** A clip that cannot play, such as a compressed one, is no reason to refuse its model. */
+  #playOrFallBack(cast: Cast, playback: Playback): void {
+    try {
+      this.#play(cast, playback);
+    } catch (error) {
+      if (playback.clip === null) throw error;
+      this.#play(cast, { ...playback, clip: null, motion: playback.motion === "still" ? "strafe" : playback.motion });
+      this.notify(messageOf(error), "error");
+    }
+  }
+
   #retune(project: Project): void {
     this.cast.retune(project.rig);
     this.project = project;
@@ -213,7 +225,7 @@ export class Studio {
     const playback = { ...(isSame ? this.#carried(old, cast) : firstPlayback(cast)), ...playbackFor?.(cast) };
     if (playback.clip !== null && !(playback.clip in cast.clipNames)) playback.clip = null;
     try {
-      this.#play(cast, playback);
+      this.#playOrFallBack(cast, playback);
     } catch (error) {
       cast.dispose();
       throw error;

@@ -39,9 +39,8 @@ export class Workspace {
     return this.studio.attempt(async () => {
       const files = await read();
       if (!files.size) throw new Error("There are no files in that folder.");
-      let sorted = sortFiles(files);
-      if (role) sorted = { ...nothingSorted(), [role]: Object.values(sorted).flat() };
-      await this.#add(sorted);
+      this.studio.notify("", "error");
+      await this.#add(sortFiles(files, role));
     });
   }
 
@@ -49,6 +48,7 @@ export class Workspace {
     const { clip, motion = "still", wind: [x, , z] = [0, 0, 0] } = sample;
     const strength = Math.hypot(x, z);
     const heading = strength ? Math.round((Math.atan2(x, z) * 180) / Math.PI) : 90;
+    const isChoice = this.studio.project !== undefined;
     const wind = { strength, heading, gusts: strength ? 0.7 : 0 };
     return this.studio.attempt(async () => {
       const { model, physics } = sortFiles(await fetchSample(sample));
@@ -58,6 +58,7 @@ export class Workspace {
         wind,
       }));
       this.studio.setPlaying(true);
+      if (isChoice) this.studio.notify("", "error");
     });
   }
 
@@ -66,7 +67,11 @@ export class Workspace {
     const [model, physics, body] = [sorted.model.at(0), sorted.physics.at(0), sorted.body.at(0)];
     const current = studio.project as Project | undefined;
     const isNewExport = model && current && !physics && sameFile(model, current.model);
-    let project = !model ? studio.project : isNewExport ? withModel(current, model, current.stage) : newProject(model, physics);
+    let project = !model
+      ? studio.project
+      : isNewExport
+        ? withModel(current, model, current.stage)
+        : newProject(model, physics);
     if (physics && !model) project = { ...project, physics, ...readTuning(project.model, physics, project.stage) };
     if (body) project = { ...project, body };
     const clips = sorted.clip.flatMap(clipsIn);
@@ -83,7 +88,8 @@ export class Workspace {
   /** One at a time, so that a bad file costs only itself. */
   async #addEach(given: Sorted): Promise<void> {
     for (const role of ["physics", "body", "clip"] as const) {
-      for (const source of given[role]) await this.studio.attempt(() => this.#add({ ...nothingSorted(), [role]: [source] }));
+      for (const source of given[role])
+        await this.studio.attempt(() => this.#add({ ...nothingSorted(), [role]: [source] }));
     }
   }
 
@@ -103,7 +109,8 @@ export class Workspace {
     const saved = await loadWork(servedSlot(model)).catch(() => undefined);
     const { groups } = saved?.project.rig ?? { groups: [] };
     // A physics file that has changed since is newer work, and another model may have had the same name.
-    if (saved?.origin !== this.#origin || !groups.some((group) => studio.cast.skeleton.find(rootOf(group)) >= 0)) return true;
+    if (saved?.origin !== this.#origin || !groups.some((group) => studio.cast.skeleton.find(rootOf(group)) >= 0))
+      return true;
     await studio.attempt(async () => {
       const fresh = studio.project;
       const isEdited = !saved.project.physics && JSON.stringify(saved.project.rig) !== JSON.stringify(fresh.rig);
@@ -131,6 +138,7 @@ export class Workspace {
     if (this.#served && !sameFile(project.model, this.#served)) {
       return studio.notify(`${baseName(name)} has changed on disk. Open the studio in a new tab to see it.`);
     }
+    studio.notify("", "error");
     if (given.model.length) {
       await studio.refresh(withModel(project, source, project.stage), swap);
       return studio.notify(`Reloaded ${baseName(name)}, and kept the tuning.`);
@@ -150,7 +158,8 @@ export class Workspace {
     const work = { project, playback: simulation.playback, origin: this.#origin };
     if (this.#served) sessionStorage.setItem(AWAY_KEY, isServed ? "" : this.#served.name);
     saveWork(isServed ? servedSlot(project.model) : PAGE_SLOT, work).catch((error: unknown) => {
-      if (!this.#cannotSave) notify(`This browser will not keep your work (${messageOf(error)}). Export it before you leave.`, "error");
+      if (!this.#cannotSave)
+        notify(`This browser will not keep your work (${messageOf(error)}). Export it before you leave.`, "error");
       this.#cannotSave = true;
     });
   }

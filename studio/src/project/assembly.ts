@@ -25,7 +25,7 @@ export function assemble(project: Project): Tuned & { model: Model; clipNames: s
     borrow(tuned.physics.createRig(), (keep) => {
       for (const source of project.clips) {
         const { clip } = model.loadClip(bytesOf(source), { ...source, keep });
-        clipNames[clip] = baseName(source.name) + (source.fragment ? `#${source.fragment}` : "");
+        clipNames[clip] = source.fragment ?? baseName(source.name);
       }
     });
     return { ...tuned, model, clipNames };

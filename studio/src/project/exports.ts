@@ -7,9 +7,17 @@ export type ExportKind = Profile | "baked";
 
 export const EXPORTS: Record<ExportKind, { label: string; help: string; suffix: string }> = {
   rig: { label: "Rig file", help: "Tassel's own format. It holds everything.", suffix: ".tassel.json" },
-  dcl: { label: "Decentraland metadata", help: "The springBones object, under this model's hash.", suffix: ".dcl.json" },
+  dcl: {
+    label: "Decentraland metadata",
+    help: "The springBones object, under this model's hash.",
+    suffix: ".dcl.json",
+  },
   vrm: { label: "VRM", help: "The model, with VRM 1.0 spring bones.", suffix: ".tuned.vrm" },
-  townstead: { label: "Townstead block", help: "The physics block of an attachment definition.", suffix: ".physics.json" },
+  townstead: {
+    label: "Townstead block",
+    help: "The physics block of an attachment definition.",
+    suffix: ".physics.json",
+  },
   baked: { label: "Baked GLB", help: "What is playing now, as an ordinary clip for any engine.", suffix: ".baked.glb" },
 };
 
@@ -32,7 +40,9 @@ export function exportProject(project: Project, kind: ExportKind, playback: Play
     }
     const result = bake(physics, { ...playback, wind: windVector(playback.wind), loop });
     const clip = model.clips[result.clip];
-    notes.push(`The clip "${clip.name}" lasts ${clip.duration.toFixed(2)} s and swings ${result.simulatedBones} bones.`);
+    notes.push(
+      `The clip "${clip.name}" lasts ${clip.duration.toFixed(2)} s and swings ${result.simulatedBones} bones.`,
+    );
     if (playback.wind.strength && playback.wind.gusts) notes.push("The wind is baked steady, without its gusts.");
     return { name, bytes: model.toGlb(), notes };
   } finally {

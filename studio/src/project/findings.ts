@@ -21,5 +21,9 @@ export function findingsOf({ target: profile, physics: file }: Project, model: M
   const options = file ? { physics: bytesOf(file), physicsName: file.name } : { physics, physicsName: "the tuning" };
   // The export will be in the right format, whatever the work came in.
   const findings = check(model, { ...options, profile }).findings.filter(({ rule }) => rule !== "wrong-format");
+  for (const finding of findings) {
+    if (finding.rule === "no-physics" && profile !== "dcl")
+      finding.fix = "pick a bone to start a chain, or open a physics file";
+  }
   return [...findings, ...notes.map(lostOnExport)];
 }

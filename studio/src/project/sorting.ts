@@ -27,8 +27,10 @@ function guessModel(source: Source): Guess {
   try {
     return borrow(loadModel(source), (model): Guess => {
       if (hasPhysics(model)) return { role: "model", rank: 3 };
-      if (model.clips.length && inspect(model).meshes === 0) return { role: "clip" };
-      const isBody = model.findBone("Avatar_Hips") >= 0 && /body|base(fe)?male/i.test(baseName(source.name));
+      // Decentraland's emotes often carry a body, and its wearables never an animation.
+      const isAvatar = model.findBone("Avatar_Hips") >= 0;
+      if (model.clips.length && (isAvatar || inspect(model).meshes === 0)) return { role: "clip" };
+      const isBody = isAvatar && /^(base)?_?((fe)?male|body)/i.test(baseName(source.name));
       return isBody ? { role: "body" } : { role: "model", rank: model.format === "townstead" ? 2 : 1 };
     });
   } catch {
@@ -47,8 +49,8 @@ function guess(source: Source): Guess {
   return /"animations"\s*:/i.test(text) ? { role: "clip" } : undefined;
 }
 
-/** The best model comes first. Files with no role are textures, buffers and the like. */
-export function sortFiles(files: ReadonlyMap<string, Uint8Array>): Sorted {
+/** The best model comes first. Files with no role are textures, buffers and the like. `wanted` overrules a guess. */
+export function sortFiles(files: ReadonlyMap<string, Uint8Array>, wanted?: Role): Sorted {
   const sorted = nothingSorted();
   const sources = [...files.keys()].sort().map((name) => ({ name, files }));
   const guesses = sources.map((source) => ({ source, ...guess(source) }));
@@ -58,6 +60,8 @@ export function sortFiles(files: ReadonlyMap<string, Uint8Array>): Sorted {
   if (sources.length && !guesses.some(({ role }) => role)) {
     sorted[/\.jsonc?$/i.test(sources[0].name) ? "physics" : "model"].push(sources[0]);
   }
+  if (wanted && wanted !== "model") return { ...nothingSorted(), [wanted]: Object.values(sorted).flat() };
+  if (wanted && !sorted.model.length) sorted.model = (sorted.body.length ? sorted.body : sorted.clip).splice(0, 1);
   return sorted;
 }
 

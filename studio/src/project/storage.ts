@@ -35,7 +35,8 @@ export async function saveWork(slot: string, { project, ...rest }: Saved): Promi
   const files: Files = { model, body, clips, physics };
   const store = await openStore("readwrite");
   const last = lastFiles.get(slot);
-  if (Object.entries(files).some(([key, value]) => last?.[key as keyof Files] !== value)) store.put(files, [slot, "files"]);
+  if (Object.entries(files).some(([key, value]) => last?.[key as keyof Files] !== value))
+    store.put(files, [slot, "files"]);
   store.put({ tuning, ...rest }, [slot, "tuning"]);
   lastFiles.set(slot, files);
   await new Promise((resolve, reject) => {

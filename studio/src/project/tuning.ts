@@ -40,7 +40,7 @@ export class Skeleton {
   outline(): { bone: number; depth: number }[] {
     const rows = [];
     const stack = this.bones.flatMap(({ parent }, bone) => (parent < 0 ? [{ bone, depth: 0 }] : [])).reverse();
-    for (let row; (row = stack.pop()); ) {
+    for (let row; (row = stack.pop());) {
       rows.push(row);
       for (const bone of this.children[row.bone].toReversed()) stack.push({ bone, depth: row.depth + 1 });
     }
@@ -60,7 +60,9 @@ export const colliderName = ({ name, bone }: RigFileCollider) => name || (bone ?
 
 /** What `segments` does to the model's skeleton and meshes. */
 export function cutsOf({ groups }: RigFile): string {
-  return JSON.stringify(groups.flatMap((g) => (g.model === "whip" && g.segments ? [[rootOf(g), g.segments, g.axis]] : [])));
+  return JSON.stringify(
+    groups.flatMap((g) => (g.model === "whip" && g.segments ? [[rootOf(g), g.segments, g.axis]] : [])),
+  );
 }
 
 export function keepColliders(rig: RigFile, keep: (collider: RigFileCollider, index: number) => boolean): void {
@@ -69,7 +71,9 @@ export function keepColliders(rig: RigFile, keep: (collider: RigFileCollider, in
   for (const group of rig.groups) {
     if (group.model === "whip" || !group.colliders) continue;
     group.colliders = group.colliders.flatMap<string | number>((ref) => {
-      const index = kept.findIndex((collider) => (typeof ref === "number" ? collider === all[ref] : collider.name === ref));
+      const index = kept.findIndex((collider) =>
+        typeof ref === "number" ? collider === all[ref] : collider.name === ref,
+      );
       return index < 0 ? [] : [typeof ref === "number" ? index : ref];
     });
   }
@@ -124,7 +128,12 @@ export function newGroup(model: Solver, skeleton: Skeleton, bone: number): RigFi
 }
 
 /** Every chain that can collide hits the new collider. */
-export function addCollider(rig: RigFile, shape: RigFileCollider["shape"], bone: string | undefined, unit: number): void {
+export function addCollider(
+  rig: RigFile,
+  shape: RigFileCollider["shape"],
+  bone: string | undefined,
+  unit: number,
+): void {
   const length = Number((0.15 / unit).toPrecision(3));
   const sizes: Record<typeof shape, Partial<RigFileCollider>> = {
     sphere: { radius: 0.1 },

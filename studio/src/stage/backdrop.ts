@@ -72,6 +72,6 @@ export class Backdrop extends Group {
     this.#floor.visible = hasFloor;
     this.#floor.position.copy(target.position).setY(Math.min(0, bounds.min.y) - size / 1000);
     this.#floor.scale.setScalar(Math.max(2 * size, 1));
-    grid.uniforms.cell.value = 0.5 * 10 ** Math.max(0, Math.floor(Math.log10(size / 2)));
+    grid.uniforms.cell.value = 0.5 * 10 ** Math.max(0, Math.floor(Math.log10(size)));
   }
 }

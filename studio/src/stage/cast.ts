@@ -2,8 +2,9 @@
 import type { Model, Pose, RigFile } from "tassel";
 import { type Box3, Group } from "three";
 import { assemble, tune, type Tuned } from "../project/assembly.js";
-import { borrow, loadModel, type Project } from "../project/project.js";
+import { borrow, type Project } from "../project/project.js";
 import { cutsOf, Skeleton } from "../project/tuning.js";
+import { Body } from "./body.js";
 import { Figure } from "./figure.js";
 
 export class Cast {
@@ -12,7 +13,6 @@ export class Cast {
   readonly skeleton: Skeleton;
   /** At rest. */
   readonly bounds: Box3;
-  readonly #bodyBones: number[] | undefined;
 
   private constructor(
     readonly madeFrom: Project,
@@ -20,37 +20,35 @@ export class Cast {
     readonly clipNames: readonly string[],
     public tuned: Tuned,
     readonly figure: Figure,
-    readonly body: Figure | undefined,
+    readonly body: Body | undefined,
   ) {
     this.skeleton = new Skeleton(model.bones);
-    this.#bodyBones = body?.names.map((name) => this.skeleton.find(name));
     this.root.add(figure.root);
     this.bounds = figure.bounds();
     if (body) {
-      this.root.add(body.root);
-      this.bounds.union(body.bounds());
+      this.root.add(body.figure.root);
+      this.bounds.union(body.figure.bounds());
     }
   }
 
   static async of(project: Project): Promise<Cast> {
     const { model, clipNames, ...tuned } = assemble(project);
-    let bodyModel;
     try {
-      bodyModel = project.body && loadModel(project.body);
-      const [figure, body] = await Promise.all([Figure.of(model), bodyModel && Figure.of(bodyModel)]);
+      const figure = await Figure.of(model);
+      const body = project.body && (await Body.of(project.body, new Skeleton(model.bones), project.clips));
       return new Cast(project, model, clipNames, tuned, figure, body);
     } catch (error) {
       tuned.physics.dispose();
       model.dispose();
       throw error;
-    } finally {
-      bodyModel?.dispose();
     }
   }
 
   /** Whether `retune` is enough to show this project. */
   fits(project: Project): boolean {
-    const sameFiles = (["model", "stage", "body", "clips"] as const).every((key) => project[key] === this.madeFrom[key]);
+    const sameFiles = (["model", "stage", "body", "clips"] as const).every(
+      (key) => project[key] === this.madeFrom[key],
+    );
     return sameFiles && cutsOf(project.rig) === cutsOf(this.madeFrom.rig);
   }
 
@@ -74,7 +72,7 @@ export class Cast {
 
   setPose(pose: Readonly<Pose>): void {
     this.figure.setPose(pose);
-    this.body?.setPose(pose, this.#bodyBones);
+    this.body?.follow(pose);
     this.root.updateMatrixWorld(true);
   }
 

@@ -47,6 +47,8 @@ export class ColliderGizmo extends Group {
     this.controls.size = 0.7;
     this.controls.addEventListener("mouseDown", () => studio.setPlaying(false));
     this.controls.addEventListener("objectChange", () => this.#moved());
+    // At once, or the arrows of the last selection could take a click before the next frame.
+    studio.on(["selection"], () => this.controls.detach());
     this.add(this.#handle, this.#solid, this.controls.getHelper());
   }
 
@@ -71,10 +73,12 @@ export class ColliderGizmo extends Group {
       this.#solid.geometry = geometryOf(collider, axis.length());
       this.#shape = shape;
     }
-    if (collider.shape === "plane") axis.copy(vector(collider.normal ?? [0, 1, 0])).transformDirection(space.matrixWorld);
+    if (collider.shape === "plane")
+      axis.copy(vector(collider.normal ?? [0, 1, 0])).transformDirection(space.matrixWorld);
     const { position, quaternion } = this.#solid;
     position.copy(start);
-    if (collider.shape === "box") space.getWorldQuaternion(quaternion).multiply(new Quaternion(...(collider.rotation ?? [])));
+    if (collider.shape === "box")
+      space.getWorldQuaternion(quaternion).multiply(new Quaternion(...(collider.rotation ?? [])));
     else quaternion.setFromUnitVectors(UP, axis.lengthSq() ? axis.normalize() : UP);
     if (!this.controls.dragging) this.#handle.position.copy(start);
     if (!this.controls.object) this.controls.attach(this.#handle);
@@ -85,6 +89,8 @@ export class ColliderGizmo extends Group {
     if (!collider || !space || index === undefined) return;
     const offset = space.worldToLocal(this.#handle.position.clone());
     const tail = collider.tail && rounded(vector(collider.tail).sub(vector(collider.offset)).add(offset));
-    this.studio.edit((rig) => Object.assign(rig.colliders?.[index] ?? {}, { offset: rounded(offset), tail }), { gesture: "gizmo" });
+    this.studio.edit((rig) => Object.assign(rig.colliders?.[index] ?? {}, { offset: rounded(offset), tail }), {
+      gesture: "gizmo",
+    });
   }
 }

@@ -34,7 +34,9 @@ export class Figure {
     try {
       const { scene, parser } = await loader.parseAsync(glb.buffer, "");
       const names = model.bones.map(({ name }) => name);
-      const nodes = await Promise.all(names.map((_, index) => parser.getDependency("node", index) as Promise<Object3D>));
+      const nodes = await Promise.all(
+        names.map((_, index) => parser.getDependency("node", index) as Promise<Object3D>),
+      );
       return new Figure(scene, nodes, names);
     } catch (cause) {
       throw new Error(`${model.name}: cannot be drawn: ${messageOf(cause)}`, { cause });

@@ -39,7 +39,7 @@ export function handleInput(viewport: Viewport): void {
 
   function pointOnCharacter(event: PointerEvent): Vector3 | undefined {
     const { figure, body } = studio.cast;
-    const meshes = [...figure.meshes, ...(body?.meshes ?? [])];
+    const meshes = [...figure.meshes, ...(body?.figure.meshes ?? [])];
     for (const mesh of meshes) {
       if (!(mesh instanceof SkinnedMesh)) continue;
       mesh.computeBoundingSphere();

@@ -40,7 +40,8 @@ class BoneMarks extends Group {
     const dots = new PointsMaterial({ ...onTop, color, size, opacity, sizeAttenuation: false, map: dotTexture() });
     this.#dots = new Points(new BufferGeometry(), dots);
     this.#lines = new LineSegments(new BufferGeometry(), new LineBasicMaterial({ ...onTop, color, opacity }));
-    for (const part of [this.#lines, this.#dots]) this.add(Object.assign(part, { frustumCulled: false, renderOrder: 1000 }));
+    for (const part of [this.#lines, this.#dots])
+      this.add(Object.assign(part, { frustumCulled: false, renderOrder: 1000 }));
   }
 
   set opacity(opacity: number) {
@@ -52,7 +53,10 @@ class BoneMarks extends Group {
     const at = (bone: number) => figure.positionOf(bone).toArray();
     const joined = bones.filter((bone) => shown.has(skeleton.bones[bone].parent));
     fill(this.#dots.geometry, bones.flatMap(at));
-    fill(this.#lines.geometry, joined.flatMap((bone) => [...at(bone), ...at(skeleton.bones[bone].parent)]));
+    fill(
+      this.#lines.geometry,
+      joined.flatMap((bone) => [...at(bone), ...at(skeleton.bones[bone].parent)]),
+    );
   }
 }
 
@@ -92,7 +96,10 @@ export class Markers extends Group {
     ].reduce<number>((all, kind) => all | Number(kind), 0);
     Object.assign(this.#helper, { target: studio.simulation.instance, kinds, visible: kinds !== 0 });
     const isBone = selection?.kind === "bone";
-    this.#skeleton.show(studio, view.skeleton || isBone ? [...cast.skeleton.bones.keys()] : []);
+    this.#skeleton.show(
+      studio,
+      view.skeleton || isBone || !cast.figure.meshes.length ? [...cast.skeleton.bones.keys()] : [],
+    );
     this.#chain.show(studio, (selection?.kind === "group" && studio.running(selection.index)?.bones) || []);
     const left = studio.playing ? (this.#selectedAt + MARK_MS - performance.now()) / FADE_MS : 1;
     this.#chain.opacity = 0.85 * MathUtils.clamp(left, 0, 1);

@@ -34,6 +34,7 @@ export class Viewport {
   #cast: Cast | undefined;
   #stale = true;
   #settling = 0;
+  #shownTime = 0;
 
   constructor(
     readonly studio: Studio,
@@ -78,14 +79,27 @@ export class Viewport {
     this.size = Math.max(extent.length(), 0.01);
     this.#backdrop.fit(bounds, facing, !isFlat);
     this.dragTarget.set(0, 0, 0);
-    bounds.getCenter(this.orbit.target).add(this.#followed);
+    this.orbit.target.copy(this.#middle());
     if (!isFlat && !isWide) this.orbit.target.y += 0.06 * extent.y;
     const distance = this.size * (isFlat ? 2 : isWide ? 1.55 : 2.3);
-    this.camera.position.copy(facing).setY(isFlat ? 0 : isWide ? 0.45 : 0.2).setLength(distance).add(this.orbit.target);
+    this.camera.position
+      .copy(facing)
+      .setY(isFlat ? 0 : isWide ? 0.45 : 0.2)
+      .setLength(distance)
+      .add(this.orbit.target);
     Object.assign(this.camera, { near: this.size / 50, far: this.size * 50 });
     Object.assign(this.orbit, { minDistance: this.size / 10, maxDistance: this.size * 15 });
     this.orbit.update();
     this.#stale = true;
+  }
+
+  /** The middle of the model at rest, unless its clip puts it somewhere else altogether. */
+  #middle(): Vector3 {
+    const { cast, simulation } = this.studio;
+    this.#pose(0);
+    const atRest = cast.bounds.getCenter(new Vector3()).add(this.#followed);
+    const posed = (cast.body ?? cast).figure.bounds().getCenter(new Vector3()).sub(simulation.offset);
+    return posed.distanceTo(atRest) > this.size / 5 ? posed : atRest;
   }
 
   #takeCast(): void {
@@ -94,12 +108,16 @@ export class Viewport {
     this.#cast = cast;
     this.#scene.add(cast.root);
     // What all chains hang from travels with the character, and stands still in a scene.
-    const lines = this.studio.simulation.instance.rig.groups.map(({ bones }) => cast.skeleton.lineage(bones[0]).slice(1));
+    const lines = this.studio.simulation.instance.rig.groups.map(({ bones }) =>
+      cast.skeleton.lineage(bones[0]).slice(1),
+    );
     const shared = lines.map((line) => new Set(line));
     const hips = cast.skeleton.bones.findIndex(({ name }) => /hips?$|pelvis/i.test(name));
     this.#anchor = hips >= 0 ? hips : (lines.at(0)?.find((bone) => shared.every((line) => line.has(bone))) ?? -1);
     this.#anchorAtRest.copy(this.#anchor < 0 ? new Vector3() : cast.figure.positionOf(this.#anchor));
-    if (!before || !sameFile(before.model, cast.madeFrom.model) || !before.body !== !cast.madeFrom.body) this.frame();
+    const { model, body, clips } = cast.madeFrom;
+    if (!before || !sameFile(before.model, model) || !before.body !== !body || before.clips.length < clips.length)
+      this.frame();
   }
 
   #focus(): void {
@@ -131,10 +149,16 @@ export class Viewport {
 
   /** The camera trails on a short leash, so that starts and stops show. */
   #follow(dt: number): void {
-    const { cast, simulation } = this.studio;
+    const { cast, simulation, playing } = this.studio;
     const anchor = this.#anchor < 0 ? cast.root.position.clone() : cast.figure.positionOf(this.#anchor);
     const goal = anchor.sub(this.#anchorAtRest).sub(simulation.offset);
-    const slack = this.#followed.clone().sub(goal).setY(0).multiplyScalar(Math.exp(-2 * dt));
+    const isScrubbed = !playing && simulation.time !== this.#shownTime;
+    this.#shownTime = simulation.time;
+    const slack = this.#followed
+      .clone()
+      .sub(goal)
+      .setY(0)
+      .multiplyScalar(isScrubbed ? 0 : Math.exp(-2 * dt));
     // It stays level unless a jump would leave the view.
     slack.clampLength(0, this.size / 14).setY(MathUtils.clamp(-goal.y, -this.size / 7, this.size / 7));
     const shift = goal.add(slack).sub(this.#followed);
@@ -142,14 +166,22 @@ export class Viewport {
     this.#shiftCamera(shift);
   }
 
-  #draw(dt: number): void {
-    const { cast, simulation, view } = this.studio;
+  /** Puts the cast in its animated pose. */
+  #pose(dt: number): void {
+    const { cast, simulation } = this.studio;
     const { root, pose } = simulation.animated;
     cast.root.position.fromArray(root.position);
     cast.root.quaternion.fromArray(root.rotation);
+    // Clips from files come after the model's own.
+    const file = (simulation.playback.clip ?? -1) - (cast.clipNames.length - cast.madeFrom.clips.length);
+    cast.body?.animate(file, simulation.time);
     cast.setPose(pose);
     this.#follow(dt);
+  }
 
+  #draw(dt: number): void {
+    const { cast, simulation, view } = this.studio;
+    this.#pose(dt);
     const { x, y: height } = this.#renderer.getSize(new Vector2());
     const width = view.compare ? x / 2 : x;
     if (!width || !height) return;
@@ -168,7 +200,8 @@ export class Viewport {
     this.#markers.update();
     this.gizmo.update();
     // Its arrows reckon with the whole canvas.
-    this.gizmo.controls.enabled = this.gizmo.controls.getHelper().visible = !view.compare && !!this.gizmo.controls.object;
+    this.gizmo.controls.enabled = this.gizmo.controls.getHelper().visible =
+      !view.compare && !!this.gizmo.controls.object;
     render(x - width, true);
     this.#stale = false;
     for (const listener of this.afterDraw) listener();

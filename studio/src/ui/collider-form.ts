@@ -26,20 +26,32 @@ export function colliderButtons(studio: Studio, boneOf: () => number): HTMLEleme
 }
 
 export function fillColliderForm(studio: Studio, form: Form, index: number): void {
-  const collider = () => studio.project.rig.colliders?.[index] as RigFileCollider;
+  const first = studio.project.rig.colliders?.[index] as RigFileCollider;
+  const collider = () => studio.project.rig.colliders?.[index] ?? first;
   const key = <K extends keyof RigFileCollider, T extends RigFileCollider[K]>(name: K, fallback: T) => ({
     get: () => (collider()[name] ?? fallback) as T,
-    set: (value: T) => studio.edit((rig) => Object.assign(rig.colliders?.[index] ?? {}, { [name]: value }), { gesture: name }),
+    set: (value: T) =>
+      studio.edit((rig) => Object.assign(rig.colliders?.[index] ?? {}, { [name]: value }), { gesture: name }),
   });
-  const vector = (name: "offset" | "tail" | "normal" | "halfExtents", fallback: Vec3 = [0, 0, 0]) => key(name, fallback);
+  const vector = (name: "offset" | "tail" | "normal" | "halfExtents", fallback: Vec3 = [0, 0, 0]) =>
+    key(name, fallback);
   const { shape } = collider();
   const step = 10 ** Math.round(Math.log10(0.001 / unitOf(studio, studio.selectedBone)));
 
   form.section("Place");
-  form.choice({ label: "Bone", ...key<"bone", string | undefined>("bone", undefined) }, boneChoices(studio, "Model space", "all"));
-  form.vector({ label: "Offset", step, help: "In the bone's space. The arrows in the view move it too.", ...vector("offset") });
+  form.choice(
+    { label: "Bone", ...key<"bone", string | undefined>("bone", undefined) },
+    boneChoices(studio, "Model space", "all"),
+  );
+  form.vector({
+    label: "Offset",
+    step,
+    help: "In the bone's space. The arrows in the view move it too.",
+    ...vector("offset"),
+  });
   if (shape === "capsule") form.vector({ label: "Tail", step, help: "The capsule's other end.", ...vector("tail") });
-  if (shape === "plane") form.vector({ label: "Normal", step: 0.01, help: "Toward the free side.", ...vector("normal", [0, 1, 0]) });
+  if (shape === "plane")
+    form.vector({ label: "Normal", step: 0.01, help: "Toward the free side.", ...vector("normal", [0, 1, 0]) });
 
   if (shape !== "plane") form.section("Shape");
   if (shape === "box") {
@@ -65,6 +77,12 @@ export function fillColliderForm(studio: Studio, form: Form, index: number): voi
     label: "On layers",
     help: "Names, with commas between. Each chain chooses the layers that it collides with.",
     get: () => layers.get().join(", "),
-    set: (text) => layers.set(text.split(",").map((name) => name.trim()).filter(Boolean)),
+    set: (text) =>
+      layers.set(
+        text
+          .split(",")
+          .map((name) => name.trim())
+          .filter(Boolean),
+      ),
   });
 }

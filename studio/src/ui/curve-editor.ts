@@ -4,7 +4,10 @@ import { h, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT, PAD] = [280, 84, 9];
 const MOST_KEYS = 64;
-const FLAT: readonly CurveKey[] = [[0, 1], [1, 1]];
+const FLAT: readonly CurveKey[] = [
+  [0, 1],
+  [1, 1],
+];
 const NUDGES: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-0.02, 0],
   ArrowRight: [0.02, 0],
@@ -14,7 +17,11 @@ const NUDGES: Record<string, [number, number] | undefined> = {
 
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(Number(value.toFixed(2)), low), high);
 
-export function curveEditor(label: string, get: () => readonly CurveKey[] | undefined, set: (keys: CurveKey[]) => void) {
+export function curveEditor(
+  label: string,
+  get: () => readonly CurveKey[] | undefined,
+  set: (keys: CurveKey[]) => void,
+) {
   const keys = () => (get()?.length ? (get() as readonly CurveKey[]) : FLAT);
   const top = () => Math.max(1, ...keys().map(([, value]) => value));
   const xOf = (weight: number) => PAD + weight * (WIDTH - 2 * PAD);
@@ -89,7 +96,12 @@ export function curveEditor(label: string, get: () => readonly CurveKey[] | unde
     while (handles.children.length > curve.length) handles.lastChild?.remove();
     curve.forEach(([weight, value], index) => {
       const dot = handle(index) ?? handles.appendChild(svg("circle", { r: 4.5, tabindex: 0, role: "slider" }));
-      const attributes = { cx: xOf(weight), cy: yOf(value), "aria-valuenow": value, "aria-label": `${label} key at ${weight}` };
+      const attributes = {
+        cx: xOf(weight),
+        cy: yOf(value),
+        "aria-valuenow": value,
+        "aria-label": `${label} key at ${weight}`,
+      };
       for (const [name, text] of Object.entries(attributes)) dot.setAttribute(name, String(text));
     });
     showStatus();

@@ -14,7 +14,10 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function svg<Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes: Record<string, string | number> = {}) {
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number> = {},
+) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   return element;
@@ -48,7 +51,12 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return h("button", { type: "button", className, onclick }, label);
 }
 
-export function iconButton(name: keyof typeof ICONS, label: string, onclick: () => void, key?: string): HTMLButtonElement {
+export function iconButton(
+  name: keyof typeof ICONS,
+  label: string,
+  onclick: () => void,
+  key?: string,
+): HTMLButtonElement {
   const title = key ? `${label} (${key})` : label;
   return h("button", { type: "button", className: "quiet square", ariaLabel: label, title, onclick }, icon(name));
 }
@@ -71,7 +79,9 @@ export function arrowKeys(container: HTMLElement, onMove?: (item: HTMLElement) =
   container.addEventListener("keydown", (event) => {
     const items = [...container.querySelectorAll<HTMLElement>(":scope > button, :scope > * > button.row")];
     const at = items.indexOf(event.target as HTMLElement);
-    const to = { ArrowDown: at + 1, ArrowRight: at + 1, ArrowUp: at - 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];
+    const to = { ArrowDown: at + 1, ArrowRight: at + 1, ArrowUp: at - 1, ArrowLeft: at - 1, Home: 0, End: -1 }[
+      event.key
+    ];
     if (at < 0 || to === undefined) return;
     event.preventDefault();
     const item = items.at(to % items.length) as HTMLElement;
@@ -83,7 +93,12 @@ export function arrowKeys(container: HTMLElement, onMove?: (item: HTMLElement) =
 /** A button that opens a panel below it. */
 export function popover(label: Child[], ...content: Child[]): [HTMLButtonElement, HTMLElement] {
   const panel = h("div", { className: "popover", popover: "auto" }, ...content);
-  const opener = h("button", { type: "button", className: "quiet", popoverTargetElement: panel }, ...label, icon("down"));
+  const opener = h(
+    "button",
+    { type: "button", className: "quiet", popoverTargetElement: panel },
+    ...label,
+    icon("down"),
+  );
   panel.addEventListener("beforetoggle", () => {
     const { left, bottom } = opener.getBoundingClientRect();
     Object.assign(panel.style, { left: `${left}px`, top: `${bottom + 6}px` });
@@ -94,7 +109,12 @@ export function popover(label: Child[], ...content: Child[]): [HTMLButtonElement
 export function menu(label: string, items: readonly { label: string; help: string; run: () => void }[]): HTMLElement[] {
   const entries = items.map(({ label, help, run }, index) => {
     const onclick = () => (panel.hidePopover(), run());
-    return h("button", { className: "entry", autofocus: index === 0, onclick }, h("b", {}, label), h("small", {}, help));
+    return h(
+      "button",
+      { className: "entry", autofocus: index === 0, onclick },
+      h("b", {}, label),
+      h("small", {}, help),
+    );
   });
   const [opener, panel] = popover([label], ...entries);
   arrowKeys(panel);

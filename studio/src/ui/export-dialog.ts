@@ -12,7 +12,8 @@ function download({ name, bytes }: Exported): void {
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_MS);
 }
 
-const sizeText = ({ length }: Uint8Array) => (length < 1e6 ? `${(length / 1e3).toFixed(1)} KB` : `${(length / 1e6).toFixed(1)} MB`);
+const sizeText = ({ length }: Uint8Array) =>
+  length < 1e6 ? `${(length / 1e3).toFixed(1)} KB` : `${(length / 1e6).toFixed(1)} MB`;
 
 /** Gives a function that opens it. */
 export function createExportDialog(studio: Studio): () => void {

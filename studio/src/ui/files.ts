@@ -10,7 +10,9 @@ type Listing = [path: string, file: File][];
 
 async function read(listing: Listing): Promise<Map<string, Uint8Array>> {
   if (listing.length > MOST_FILES || listing.reduce((sum, [, { size }]) => sum + size, 0) > MOST_BYTES) {
-    throw new Error(`That is more than ${MOST_FILES} files or 1 GiB. Choose a smaller folder, or only the model's files.`);
+    throw new Error(
+      `That is more than ${MOST_FILES} files or 1 GiB. Choose a smaller folder, or only the model's files.`,
+    );
   }
   const files = new Map<string, Uint8Array>();
   for (const [path, file] of listing) files.set(path, new Uint8Array(await file.arrayBuffer()));
@@ -29,12 +31,13 @@ async function walk(entries: FileSystemEntry[]): Promise<Listing> {
     }
     const reader = (entry as FileSystemDirectoryEntry).createReader();
     const next = () => new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
-    for (let batch; (batch = await next()).length; ) entries.push(...batch);
+    for (let batch; (batch = await next()).length;) entries.push(...batch);
   }
   return listing;
 }
 
-const listed = (files: FileList | null): Listing => [...(files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]);
+const listed = (files: FileList | null): Listing =>
+  [...(files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]);
 
 export function pickFiles(workspace: Workspace, role?: Role | "folder"): void {
   const isFolder = role === "folder";
@@ -44,14 +47,21 @@ export function pickFiles(workspace: Workspace, role?: Role | "folder"): void {
 }
 
 export function acceptDrops(workspace: Workspace): void {
-  const veil = h("div", { id: "drop", hidden: true }, h("b", {}, "Drop to open"), "A model, a physics file, a body, clips or a folder");
+  const veil = h(
+    "div",
+    { id: "drop", hidden: true },
+    h("b", {}, "Drop to open"),
+    "A model, a physics file, a body, clips or a folder",
+  );
   document.body.append(veil);
-  window.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    veil.hidden = false;
-  });
-  veil.addEventListener("dragleave", () => (veil.hidden = true));
+  for (const type of ["dragenter", "dragover"] as const) {
+    window.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      veil.hidden = false;
+    });
+  }
+  window.addEventListener("dragleave", ({ relatedTarget }) => (veil.hidden ||= !relatedTarget));
   window.addEventListener("drop", (event) => {
     veil.hidden = true;
     if (!event.dataTransfer?.types.includes("Files")) return;

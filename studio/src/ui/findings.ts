@@ -7,7 +7,9 @@ import { h, icon, plural } from "./dom.js";
 export function createFindings(host: HTMLElement, studio: Studio): void {
   const count = h("span", { className: "muted", ariaLive: "polite" });
   const list = h("div", "scroll");
-  host.append(h("section", { id: "findings", ariaLabel: "Findings" }, h("header", {}, h("h2", {}, "Check"), count), list));
+  host.append(
+    h("section", { id: "findings", ariaLabel: "Findings" }, h("header", {}, h("h2", {}, "Check"), count), list),
+  );
   let shown = "";
 
   function item({ severity, rule, message, fix, boneIndices }: Finding): HTMLElement {
@@ -17,8 +19,14 @@ export function createFindings(host: HTMLElement, studio: Studio): void {
       studio.select({ kind: "bone", index: bones[clicks++ % bones.length] });
       studio.emit("focus");
     };
-    const parts = [h("b", {}, h("i", { className: `dot ${severity}`, title: severity }), rule), h("span", {}, message), !!fix && h("small", {}, fix)];
-    return bones.length ? h("button", { className: "finding", title: "Show the bone", onclick }, ...parts) : h("div", "finding", ...parts);
+    const parts = [
+      h("b", {}, h("i", { className: `dot ${severity}`, title: severity }), rule),
+      h("span", {}, message),
+      !!fix && h("small", {}, fix),
+    ];
+    return bones.length
+      ? h("button", { className: "finding", title: "Show the bone", onclick }, ...parts)
+      : h("div", "finding", ...parts);
   }
 
   studio.on(["findings"], () => {
@@ -26,7 +34,9 @@ export function createFindings(host: HTMLElement, studio: Studio): void {
     const contents = JSON.stringify([findings, project.target]);
     if (contents === shown) return;
     shown = contents;
-    const tally = (["error", "warning"] as const).map((kind) => [findings.filter(({ severity }) => severity === kind).length, kind] as const);
+    const tally = (["error", "warning"] as const).map(
+      (kind) => [findings.filter(({ severity }) => severity === kind).length, kind] as const,
+    );
     count.textContent = tally.flatMap(([number, kind]) => (number ? [plural(number, kind)] : [])).join(", ");
     const clean = h("p", "clean", icon("check"), `No problems (${TARGETS[project.target].label})`);
     list.replaceChildren(...(findings.length ? findings.map(item) : [clean]));

@@ -37,7 +37,10 @@ export class Form {
     this.#section = this.#root = new GUI({ container, injectStyles: false, title: "" });
     this.#root.$title.remove();
     // The wheel scrolls the panel, and never changes a value on its way past.
-    this.#root.domElement.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true });
+    this.#root.domElement.addEventListener("wheel", (event) => event.stopPropagation(), {
+      capture: true,
+      passive: true,
+    });
   }
 
   section(title: string): void {
@@ -57,19 +60,29 @@ export class Form {
 
   slider(field: Field<number> & Range): HTMLElement {
     const { min, max, hardMin = min, hardMax = max, step } = field;
-    const controller = this.#add({ ...field, get: () => tidy(field.get()) }, (holder) => this.#section.add(holder, "value", min, max, step));
+    const controller = this.#add({ ...field, get: () => tidy(field.get()) }, (holder) =>
+      this.#section.add(holder, "value", min, max, step),
+    );
     if (!step) softStep(controller, 10 ** Math.floor(Math.log10((max - min) / 200)));
     const { domElement } = controller;
     const stretch = (value: number) => {
       controller.min(Math.max(hardMin, Math.min(min, value))).max(Math.min(hardMax, Math.max(max, value)));
     };
     stretch(field.get());
-    domElement.addEventListener("input", ({ target }) => stretch(parseFloat((target as HTMLInputElement).value) || 0), true);
+    domElement.addEventListener(
+      "input",
+      ({ target }) => stretch(parseFloat((target as HTMLInputElement).value) || 0),
+      true,
+    );
     return domElement;
   }
 
   vector(field: Field<Vec3> & Partial<Range>): HTMLElement {
-    const row = h("div", { className: "vector", role: "group", ariaLabel: field.label }, h("div", "lil-name", ...caption(field)));
+    const row = h(
+      "div",
+      { className: "vector", role: "group", ariaLabel: field.label },
+      h("div", "lil-name", ...caption(field)),
+    );
     ["X", "Y", "Z"].forEach((label, axis) => {
       const component = {
         label,
@@ -94,7 +107,11 @@ export class Form {
     // lil-gui takes names as an object's keys, which would reorder and merge some; so it gets indices, renamed.
     const byIndex = {
       ...field,
-      get: () => Math.max(0, options.findIndex(([value]) => value === field.get())),
+      get: () =>
+        Math.max(
+          0,
+          options.findIndex(([value]) => value === field.get()),
+        ),
       set: (index: number) => field.set(options[index][0]),
     };
     const { domElement } = this.#add(byIndex, (holder) => this.#section.add(holder, "value", [...options.keys()]));

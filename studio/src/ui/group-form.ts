@@ -1,5 +1,13 @@
 // The inspector's page for a chain.
-import { editPhysics, type Limit, parameters, presets, type RigFile, type RigFileGroup, type RigFileSpringGroup } from "tassel";
+import {
+  editPhysics,
+  type Limit,
+  parameters,
+  presets,
+  type RigFile,
+  type RigFileGroup,
+  type RigFileSpringGroup,
+} from "tassel";
 import { TARGETS } from "../project/project.js";
 import { getParam, setParam } from "../project/tuning.js";
 import type { Studio } from "../studio.js";
@@ -17,6 +25,7 @@ export function boneChoices(studio: Studio, none: string, swinging: "all" | "sti
 
 class GroupForm {
   #joint: number | undefined;
+  #group!: RigFileGroup;
 
   constructor(
     readonly studio: Studio,
@@ -24,8 +33,9 @@ class GroupForm {
     readonly index: number,
   ) {}
 
+  /** A field reads once more as it loses the focus, which may be after its group has gone. */
   get group(): RigFileGroup {
-    return this.studio.project.rig.groups[this.index];
+    return (this.#group = this.studio.project.rig.groups[this.index] ?? this.#group);
   }
 
   edit(change: (group: RigFileGroup) => void, gesture?: string): void {
@@ -36,7 +46,8 @@ class GroupForm {
   key<T>(key: string, fallback: T) {
     return {
       get: () => (Reflect.get(this.group, key) as T | undefined) ?? fallback,
-      set: (value: T) => this.edit((group) => Reflect.set(group, key, value), typeof value === "number" ? key : undefined),
+      set: (value: T) =>
+        this.edit((group) => Reflect.set(group, key, value), typeof value === "number" ? key : undefined),
     };
   }
 
@@ -47,7 +58,12 @@ class GroupForm {
         const [tuned] = (JSON.parse(editPhysics(this.studio.cast.model, alone, { preset }).text) as RigFile).groups;
         Object.assign(group, tuned);
       });
-    const chips = presets().map(({ name, help }) => Object.assign(button(capital(name.replace("-", " ")), () => apply(name)), { title: help }));
+    const chips = presets().map(({ name, help }) =>
+      Object.assign(
+        button(capital(name.replace("-", " ")), () => apply(name)),
+        { title: help },
+      ),
+    );
     this.form.section("Presets");
     this.form.append(h("div", "chips", ...chips));
   }
@@ -64,7 +80,9 @@ class GroupForm {
     const collides = TARGETS[this.studio.project.target].shapes.length > 0;
     for (const info of parameters(group.model).filter(({ name }) => collides || name !== "hitRadius")) {
       const get = () => getParam(this.group, info, this.#joint);
-      parameterRow(form, info, get, (value) => this.edit((edited) => setParam(edited, info.name, value, this.#joint), info.name));
+      parameterRow(form, info, get, (value) =>
+        this.edit((edited) => setParam(edited, info.name, value, this.#joint), info.name),
+      );
     }
   }
 
@@ -74,21 +92,49 @@ class GroupForm {
     form.section("Chain");
     if (group.model === "spring") {
       const help = "This bone's own movement causes no swing.";
-      form.choice({ label: "Center", help, ...this.key<string | undefined>("center", undefined) }, boneChoices(studio, "None", "still"));
+      form.choice(
+        { label: "Center", help, ...this.key<string | undefined>("center", undefined) },
+        boneChoices(studio, "None", "still"),
+      );
       if (target !== "dcl") this.#limit();
     } else if (group.model === "whip") {
-      const bearer = { label: "Bearer", help: "The bone whose motion drives it.", ...this.key<string | undefined>("bearer", undefined) };
+      const bearer = {
+        label: "Bearer",
+        help: "The bone whose motion drives it.",
+        ...this.key<string | undefined>("bearer", undefined),
+      };
       if (target === "rig") form.choice(bearer, boneChoices(studio, "Automatic", "still"));
-      const segments = { label: "Segments", help: "Cuts a single bone, so that it bends.", ...this.key<number | undefined>("segments", undefined) };
+      const segments = {
+        label: "Segments",
+        help: "Cuts a single bone, so that it bends.",
+        ...this.key<number | undefined>("segments", undefined),
+      };
       const counts = [2, 3, 4, 5, 6, 7, 8].map((count) => [count, String(count)] as const);
       // A Townstead definition comes with its bones already cut.
-      if (group.bones?.length === 1 && studio.cast.model.format !== "townstead") form.choice(segments, [[undefined, "Uncut"], ...counts]);
+      if (group.bones?.length === 1 && studio.cast.model.format !== "townstead")
+        form.choice(segments, [[undefined, "Uncut"], ...counts]);
     } else {
-      form.toggle({ label: "Aim root", help: "A root with one child turns to aim at it.", ...this.key("aimRoot", false) });
+      form.toggle({
+        label: "Aim root",
+        help: "A root with one child turns to aim at it.",
+        ...this.key("aimRoot", false),
+      });
       const plane = this.key<string | undefined>("plane", undefined);
-      form.toggle({ label: "2D", help: "Moves in the XY plane only.", get: () => !!plane.get(), set: (on) => plane.set(on ? "xy" : undefined) });
+      form.toggle({
+        label: "2D",
+        help: "Moves in the XY plane only.",
+        get: () => !!plane.get(),
+        set: (on) => plane.set(on ? "xy" : undefined),
+      });
     }
-    if (target === "rig") form.slider({ label: "Weight", help: "0 is the animated pose, 1 the simulated one.", min: 0, max: 1, ...this.key("weight", 1) });
+    if (target === "rig")
+      form.slider({
+        label: "Weight",
+        help: "0 is the animated pose, 1 the simulated one.",
+        min: 0,
+        max: 1,
+        ...this.key("weight", 1),
+      });
   }
 
   layers(): void {
@@ -99,7 +145,8 @@ class GroupForm {
     form.section("Collides with");
     const layers = this.key<string[]>("collisionLayers", []);
     for (const label of names) {
-      const set = (on: boolean) => layers.set([...layers.get().filter((name) => name !== label), ...(on ? [label] : [])]);
+      const set = (on: boolean) =>
+        layers.set([...layers.get().filter((name) => name !== label), ...(on ? [label] : [])]);
       form.toggle({ label, get: () => layers.get().includes(label), set });
     }
     if (direct) form.append(h("p", "help", `Whatever their layers, it hits ${direct} of the colliders.`));
@@ -117,8 +164,20 @@ class GroupForm {
     const types = (["none", "cone", "hinge", "spherical"] as const).map((type) => [type, capital(type)] as const);
     this.form.choice({ label: "Limit", get: () => get().type, set: (type) => set({ type }) }, types);
     const degrees = { unit: "degrees", min: 0 };
-    const angle = this.form.slider({ ...degrees, label: "Limit angle", max: 180, get: () => get().angle ?? 180, set: (angle) => set({ angle }) });
-    const yaw = this.form.slider({ ...degrees, label: "Limit yaw", max: 90, get: () => get().yaw ?? 90, set: (yaw) => set({ yaw }) });
+    const angle = this.form.slider({
+      ...degrees,
+      label: "Limit angle",
+      max: 180,
+      get: () => get().angle ?? 180,
+      set: (angle) => set({ angle }),
+    });
+    const yaw = this.form.slider({
+      ...degrees,
+      label: "Limit yaw",
+      max: 90,
+      get: () => get().yaw ?? 90,
+      set: (yaw) => set({ yaw }),
+    });
     this.form.append(h("div", {}, angle, yaw), () => {
       angle.hidden = get().type === "none";
       yaw.hidden = get().type !== "spherical";
@@ -128,7 +187,8 @@ class GroupForm {
 
 export function fillGroupForm(studio: Studio, form: Form, index: number): void {
   const page = new GroupForm(studio, form, index);
-  if (!studio.running(index)) form.append(h("p", "notice", "This model lacks the chain's bones. Its tuning is kept in case they come back."));
+  if (!studio.running(index))
+    form.append(h("p", "notice", "This model lacks the chain's bones. Its tuning is kept in case they come back."));
   else if (page.group.model === "spring") page.presets();
   page.parameters();
   page.chain();

@@ -6,11 +6,16 @@ import type { Workspace } from "../workspace.js";
 import { capital, dropdown, h, icon, iconButton, menu } from "./dom.js";
 import { pickFiles } from "./files.js";
 
-export function createHeader(host: HTMLElement, workspace: Workspace, samples: Sample[], open: Record<"export" | "help", () => void>): void {
+export function createHeader(
+  host: HTMLElement,
+  workspace: Workspace,
+  samples: Sample[],
+  open: Record<"export" | "help", () => void>,
+): void {
   const { studio } = workspace;
   const pick = (role?: Parameters<typeof pickFiles>[1]) => () => pickFiles(workspace, role);
   const files = menu("Open", [
-    { label: "Model…", help: "glTF, GLB, VRM or Blockbench, with its other files", run: pick() },
+    { label: "Model…", help: "glTF, GLB, VRM or Blockbench, with its other files", run: pick("model") },
     { label: "Folder…", help: "A Townstead pack, or a glTF with its textures", run: pick("folder") },
     { label: "Physics…", help: "A rig file, Decentraland metadata or a Townstead block", run: pick("physics") },
     { label: "Body…", help: "Drawn under a wearable, on the same pose", run: pick("body") },
@@ -29,7 +34,12 @@ export function createHeader(host: HTMLElement, workspace: Workspace, samples: S
   const name = h("div", "title name");
   const target = dropdown<Profile>("Target", (target) => void studio.change((project) => ({ ...project, target })));
   target.element.title = "The format that this work is for: its rules, limits and export";
-  const exporter = h("button", { className: "primary", title: "Export (Ctrl+S)", onclick: open.export }, icon("download"), "Export");
+  const exporter = h(
+    "button",
+    { className: "primary", title: "Export (Ctrl+S)", onclick: open.export },
+    icon("download"),
+    "Export",
+  );
   const help = iconButton("help", "Keys and mouse", open.help, "?");
   host.append(...files, ...sampleMenu, h("hr"), undo, redo, name, target.element, help, exporter);
 
@@ -40,7 +50,10 @@ export function createHeader(host: HTMLElement, workspace: Workspace, samples: S
     name.textContent = baseName(model.name);
     name.title = model.name;
     document.title = `${baseName(model.name)} – Tassel Studio`;
-    target.fill(Object.entries(TARGETS).map(([key, { label }]) => [key as Profile, label]), current);
+    target.fill(
+      Object.entries(TARGETS).map(([key, { label }]) => [key as Profile, label]),
+      current,
+    );
   }
   studio.on(["project"], refresh);
 }

@@ -14,6 +14,9 @@ const MODEL_HELP: Record<Solver, string> = {
   verlet: "Capes, ropes and grass, in real units",
 };
 
+const BY_NAME_HELP =
+  "Decentraland finds chains by name. Put “springbone” in each bone's name and export again, or choose another target.";
+
 function fillBoneForm(studio: Studio, form: Form, bone: number): void {
   const { newGroups } = TARGETS[studio.project.target];
   const owner = studio.groupOf(bone);
@@ -22,20 +25,32 @@ function fillBoneForm(studio: Studio, form: Form, bone: number): void {
     const show = () => studio.select({ kind: "group", index: owner });
     form.append(h("div", "chips", button(`Tune ${groupName(studio.project.rig.groups[owner])}`, show, "name")));
   } else if (!newGroups.length) {
-    const help = "Decentraland finds chains by name. Put “springbone” in each bone's name and export again, or choose another target.";
-    form.append(h("p", "help", help));
+    form.append(h("p", "help", BY_NAME_HELP));
   }
   for (const model of owner < 0 ? newGroups : []) {
     const select = { kind: "group", index: studio.project.rig.groups.length } as const;
-    const onclick = () => studio.edit((rig) => rig.groups.push(newGroup(model, studio.cast.skeleton, bone)), { select });
-    form.append(h("button", { className: "entry card", onclick }, h("b", {}, h("i", `dot ${model}`), capital(model)), h("small", {}, MODEL_HELP[model])));
+    const onclick = () =>
+      studio.edit((rig) => rig.groups.push(newGroup(model, studio.cast.skeleton, bone)), { select });
+    form.append(
+      h(
+        "button",
+        { className: "entry card", onclick },
+        h("b", {}, h("i", `dot ${model}`), capital(model)),
+        h("small", {}, MODEL_HELP[model]),
+      ),
+    );
   }
   form.section("Add a collider here");
   form.append(colliderButtons(studio, () => bone));
 }
 
 function heading(name: string, detail: (Node | string)[], remove?: HTMLElement): HTMLElement {
-  return h("header", {}, h("div", {}, h("h2", { className: "name", title: name }, name), h("p", "muted", ...detail)), remove);
+  return h(
+    "header",
+    {},
+    h("div", {}, h("h2", { className: "name", title: name }, name), h("p", "muted", ...detail)),
+    remove,
+  );
 }
 
 export function createInspector(host: HTMLElement, studio: Studio): void {
@@ -50,10 +65,13 @@ export function createInspector(host: HTMLElement, studio: Studio): void {
     let top;
     if (!selection) {
       top = heading("Nothing swings yet", ["No chains were found"]);
-      form.append(h("p", "notice", "Click a bone in the view, or in the Bones list, to start a chain there. Or drop in a physics file."));
+      const help = "Click a bone in the view, or in the Bones list, to start a chain there. Or drop in a physics file.";
+      form.append(h("p", "notice", TARGETS[project.target].newGroups.length ? help : BY_NAME_HELP));
     } else if (selection.kind === "group") {
       const group = project.rig.groups[selection.index];
-      const remove = iconButton("trash", "Remove this chain", () => studio.edit((rig) => rig.groups.splice(selection.index, 1)));
+      const remove = iconButton("trash", "Remove this chain", () =>
+        studio.edit((rig) => rig.groups.splice(selection.index, 1)),
+      );
       const detail = `${capital(group.model)} · ${plural(studio.running(selection.index)?.bones.length ?? 0, "bone")}`;
       const isRemovable = TARGETS[project.target].newGroups.length > 0 || !studio.running(selection.index);
       top = heading(groupName(group), [h("i", `dot ${group.model}`), detail], isRemovable ? remove : undefined);
@@ -76,8 +94,17 @@ export function createInspector(host: HTMLElement, studio: Studio): void {
   /** Changes when other controls are needed, and not when a value does. */
   function layout(): string {
     const { selection, project } = studio;
-    const groups = project.rig.groups.map((group) => [group.model, groupName(group), "joints" in group && group.joints?.length, "bones" in group]);
-    const colliders = project.rig.colliders?.map(({ shape, bone, layers }) => [shape, bone, selection?.kind === "group" && layers]);
+    const groups = project.rig.groups.map((group) => [
+      group.model,
+      groupName(group),
+      "joints" in group && group.joints?.length,
+      "bones" in group,
+    ]);
+    const colliders = project.rig.colliders?.map(({ shape, bone, layers }) => [
+      shape,
+      bone,
+      selection?.kind === "group" && layers,
+    ]);
     return JSON.stringify([selection, project.target, groups, colliders]);
   }
 

@@ -7,9 +7,14 @@ const NOTE_MS = 5000;
 export function createMessages(host: HTMLElement): Notify {
   return (text, kind = "note") => {
     const close = iconButton("close", "Dismiss", () => message.remove());
-    const message = h("div", { className: `message ${kind}`, role: kind === "error" ? "alert" : "status" }, h("p", {}, text), close);
+    const message = h(
+      "div",
+      { className: `message ${kind}`, role: kind === "error" ? "alert" : "status" },
+      h("p", {}, text),
+      close,
+    );
     host.querySelector(`.${kind}`)?.remove();
-    host.append(message);
+    if (text) host.append(message);
     if (kind === "note") setTimeout(() => message.remove(), NOTE_MS);
   };
 }

@@ -36,23 +36,36 @@ function fileRows(studio: Studio): HTMLElement[] {
   const { model, physics, body, clips } = studio.project;
   const row = (role: string, { name, fragment }: Source, without?: (project: Project) => Partial<Project>) => {
     const label = fragment ?? baseName(name);
-    const remove = without && iconButton("close", `Remove ${label}`, () => void studio.change((p) => ({ ...p, ...without(p) })));
+    const remove =
+      without && iconButton("close", `Remove ${label}`, () => void studio.change((p) => ({ ...p, ...without(p) })));
     return h("div", "row", h("small", "role", role), h("span", { className: "name", title: name }, label), remove);
   };
   return [
     row("Model", model),
     ...(physics ? [row("Physics", physics)] : []),
     ...(body ? [row("Body", body, () => ({ body: undefined }))] : []),
-    ...clips.map((clip) => row("Clip", clip, (project) => ({ clips: project.clips.filter((other) => other !== clip) }))),
+    ...clips.map((clip) =>
+      row("Clip", clip, (project) => ({ clips: project.clips.filter((other) => other !== clip) })),
+    ),
   ];
 }
 
 export function createOutline(host: HTMLElement, studio: Studio): void {
-  let tab: Tab = "group";
+  let tab: Tab = studio.selection?.kind ?? "bone";
   let shown = "";
-  const tabs = Object.entries(TABS).map(([key, label]) => Object.assign(button(label, () => show(key as Tab)), { role: "tab" }));
+  const tabs = Object.entries(TABS).map(([key, label]) =>
+    Object.assign(
+      button(label, () => show(key as Tab)),
+      { role: "tab" },
+    ),
+  );
   const tabList = h("div", { className: "tabs", role: "tablist" }, ...tabs);
-  const filter = h("input", { type: "search", placeholder: "Find a bone", ariaLabel: "Find a bone", oninput: () => show(tab) });
+  const filter = h("input", {
+    type: "search",
+    placeholder: "Find a bone",
+    ariaLabel: "Find a bone",
+    oninput: () => show(tab),
+  });
   const list = h("div", "scroll list");
   const foot = h("div", "foot");
   host.append(h("section", { id: "outline" }, tabList, filter, list, foot));
@@ -60,7 +73,13 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
 
   function row(kind: Selection["kind"], index: number, dot: string, name: string, detail = ""): HTMLElement {
     const isCurrent = studio.selection?.kind === kind && studio.selection.index === index;
-    const props = { className: "row", title: name, role: "option", ariaSelected: String(isCurrent), tabIndex: isCurrent ? 0 : -1 };
+    const props = {
+      className: "row",
+      title: name,
+      role: "option",
+      ariaSelected: String(isCurrent),
+      tabIndex: isCurrent ? 0 : -1,
+    };
     const onclick = () => studio.select({ kind, index });
     return h("button", { ...props, onclick }, h("i", `dot ${dot}`), h("span", "name", name), h("small", {}, detail));
   }
@@ -69,7 +88,9 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
     const { skeleton } = studio.cast;
     const wanted = filter.value.trim().toLowerCase();
     const all = skeleton.outline().filter(({ bone }) => skeleton.bones[bone].name.toLowerCase().includes(wanted));
-    const solvers = new Map(studio.simulation.instance.rig.groups.flatMap(({ bones, solver }) => bones.map((bone) => [bone, solver])));
+    const solvers = new Map(
+      studio.simulation.instance.rig.groups.flatMap(({ bones, solver }) => bones.map((bone) => [bone, solver])),
+    );
     const rows = all.slice(0, MOST_BONE_ROWS).map(({ bone, depth }) => {
       const element = row("bone", bone, solvers.get(bone) ?? "plain", skeleton.bones[bone].name);
       element.style.setProperty("--depth", String(wanted ? 0 : Math.min(depth, MOST_INDENTS)));
@@ -81,17 +102,36 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
 
   const pages: Record<Tab, { rows: () => HTMLElement[]; empty: string; foot: () => HTMLElement[] }> = {
     group: {
-      rows: () => studio.project.rig.groups.map((group, i) => row("group", i, studio.running(i) ? group.model : "plain", groupName(group), studio.running(i) ? group.model : "no bones")),
+      rows: () =>
+        studio.project.rig.groups.map((group, i) =>
+          row(
+            "group",
+            i,
+            studio.running(i) ? group.model : "plain",
+            groupName(group),
+            studio.running(i) ? group.model : "no bones",
+          ),
+        ),
       empty: "No chains yet. Pick a bone to start one.",
       foot: () => [limits(studio)],
     },
     collider: {
-      rows: () => (studio.project.rig.colliders ?? []).map((collider, i) => row("collider", i, "colliders", colliderName(collider), collider.shape)),
+      rows: () =>
+        (studio.project.rig.colliders ?? []).map((collider, i) =>
+          row("collider", i, "colliders", colliderName(collider), collider.shape),
+        ),
       empty: "No colliders.",
-      foot: () => [h("p", "help", TARGETS[studio.project.target].shapes.length ? "Add a collider" : ""), colliderButtons(studio, boneForCollider)],
+      foot: () => [
+        h("p", "help", TARGETS[studio.project.target].shapes.length ? "Add a collider" : ""),
+        colliderButtons(studio, boneForCollider),
+      ],
     },
     bone: { rows: boneRows, empty: "No bone has that name.", foot: () => [] },
-    file: { rows: () => fileRows(studio), empty: "", foot: () => [h("p", "help", "Drop files anywhere. They never leave this machine.")] },
+    file: {
+      rows: () => fileRows(studio),
+      empty: "",
+      foot: () => [h("p", "help", "Drop files anywhere. They never leave this machine.")],
+    },
   };
 
   /** For a chain it is the bone that the chain hangs from, as a collider on its own bones could never be hit. */
@@ -104,7 +144,9 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
     tab = chosen;
     const hadFocus = list.contains(document.activeElement);
     const rows = pages[tab].rows();
-    Object.keys(TABS).forEach((key, i) => Object.assign(tabs[i], { ariaSelected: String(key === tab), tabIndex: key === tab ? 0 : -1 }));
+    Object.keys(TABS).forEach((key, i) =>
+      Object.assign(tabs[i], { ariaSelected: String(key === tab), tabIndex: key === tab ? 0 : -1 }),
+    );
     filter.hidden = tab !== "bone";
     Object.assign(list, { role: tab === "file" ? "group" : "listbox", ariaLabel: TABS[tab] });
     list.replaceChildren(...(rows.length ? rows : [h("p", "help", pages[tab].empty)]));
@@ -123,7 +165,12 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
   studio.on(["project"], () => {
     const { rig, target, physics } = studio.project;
     const colliders = rig.colliders?.map((collider) => [collider.shape, colliderName(collider)]);
-    const contents = JSON.stringify([rig.groups.map((group) => [group.model, groupName(group)]), colliders, target, physics?.name]);
+    const contents = JSON.stringify([
+      rig.groups.map((group) => [group.model, groupName(group)]),
+      colliders,
+      target,
+      physics?.name,
+    ]);
     if (contents !== shown) show(tab);
     shown = contents;
   });

@@ -16,7 +16,12 @@ function rangeText({ min, max }: ParamInfo): string {
   return min > -UNBOUNDED ? `${min} or more` : "Any value";
 }
 
-export function parameterRow(form: Form, info: ParamInfo, get: () => ParamValue, set: (value: ParamValue) => void): void {
+export function parameterRow(
+  form: Form,
+  info: ParamInfo,
+  get: () => ParamValue,
+  set: (value: ParamValue) => void,
+): void {
   const { name, type, unit, help, hardMin, hardMax, sliderMin: min, sliderMax: max } = info;
   const label = labelOf(name);
   const field = { label, unit, min, max, hardMin, hardMax, step: type === "int" ? 1 : undefined };
@@ -25,15 +30,27 @@ export function parameterRow(form: Form, info: ParamInfo, get: () => ParamValue,
 
   const block = h("div", "parameter");
   if (type === "vec3") block.append(form.vector({ ...field, get: () => get() as Vec3, set }));
-  else if (type === "curve") block.append(form.slider({ ...field, get: () => curve().scale, set: (scale) => set({ ...curve(), scale }) }));
+  else if (type === "curve")
+    block.append(form.slider({ ...field, get: () => curve().scale, set: (scale) => set({ ...curve(), scale }) }));
   else block.append(form.slider({ ...field, get: () => get() as number, set }));
 
-  const reset = h("button", { className: "link", title: `Reset ${label.toLowerCase()}`, onclick: () => set(info.default) });
+  const reset = h("button", {
+    className: "link",
+    title: `Reset ${label.toLowerCase()}`,
+    onclick: () => set(info.default),
+  });
   reset.textContent = `default ${[info.default].flat().join(", ")}`;
   const facts = h("p", "facts", h("span", "range", rangeText(info)), " · ", reset);
   block.append(h("p", "help", help), facts);
 
-  const editor = type === "curve" ? curveEditor(label, () => curve().curve, (keys) => set({ ...curve(), curve: keys })) : undefined;
+  const editor =
+    type === "curve"
+      ? curveEditor(
+          label,
+          () => curve().curve,
+          (keys) => set({ ...curve(), curve: keys }),
+        )
+      : undefined;
   if (editor) {
     const show = (shown: boolean) => {
       editor.element.hidden = !shown;
@@ -48,7 +65,10 @@ export function parameterRow(form: Form, info: ParamInfo, get: () => ParamValue,
 
   form.append(block, () => {
     reset.disabled = String(amount()) === String(info.default) && !(editor && curve().curve?.length);
-    block.classList.toggle("outside", [amount()].flat().some((value) => value < info.min || value > info.max));
+    block.classList.toggle(
+      "outside",
+      [amount()].flat().some((value) => value < info.min || value > info.max),
+    );
     editor?.refresh();
   });
 }

@@ -23,7 +23,10 @@ const SHEET = [
 /** Gives a function that opens the sheet. */
 export function createShortcuts(workspace: Workspace, viewport: Viewport, openExport: () => void): () => void {
   const { studio } = workspace;
-  const rows = SHEET.flatMap(([keys, what]) => [h("dt", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, what)]);
+  const rows = SHEET.flatMap(([keys, what]) => [
+    h("dt", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))),
+    h("dd", {}, what),
+  ]);
   const sheet = modal("Keys and mouse", h("dl", "keys", ...rows));
   const stepFrame = (frames: number) => studio.scrub((Math.round(studio.simulation.position * 60) + frames) / 60);
 
@@ -71,6 +74,7 @@ export function createShortcuts(workspace: Workspace, viewport: Viewport, openEx
     },
     { capture: true },
   );
-  for (const type of ["pointerup", "focusout"]) window.addEventListener(type, () => studio.endGesture());
+  for (const type of ["pointerdown", "pointerup"]) window.addEventListener(type, () => studio.endGesture(), true);
+  window.addEventListener("keydown", ({ key }) => ["Tab", "Enter"].includes(key) && studio.endGesture(), true);
   return () => sheet.showModal();
 }

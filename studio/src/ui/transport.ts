@@ -12,7 +12,13 @@ export function createTransport(host: HTMLElement, { studio, afterDraw }: Viewpo
   const restart = iconButton("restart", "Back to the start", () => studio.restart(), "R");
   const timeline = h("input", { type: "range", min: "0", step: "any", ariaLabel: "Timeline" });
   timeline.oninput = () => studio.scrub(timeline.valueAsNumber);
-  const time = h("input", { type: "number", min: "0", step: "0.01", ariaLabel: "Time", onfocus: () => studio.setPlaying(false) });
+  const time = h("input", {
+    type: "number",
+    min: "0",
+    step: "0.01",
+    ariaLabel: "Time",
+    onfocus: () => studio.setPlaying(false),
+  });
   time.oninput = () => studio.scrub(time.valueAsNumber || 0);
   const length = h("span", "muted");
   const clip = dropdown<number | null>("Clip", (clip) => studio.setPlayback({ clip }));
@@ -21,7 +27,10 @@ export function createTransport(host: HTMLElement, { studio, afterDraw }: Viewpo
     void studio.change((project) => withModel(project, project.model, stage)).then(showChoices);
   });
   const speed = dropdown<number>("Speed", (speed) => (studio.speed = speed));
-  speed.fill(SPEEDS.map((value) => [value, `${value}×`]), studio.speed);
+  speed.fill(
+    SPEEDS.map((value) => [value, `${value}×`]),
+    studio.speed,
+  );
   host.append(
     h("div", "line", play, restart, timeline, h("span", "clock", time, length)),
     h("div", "line", clip.element, motion.element, stage.element, h("span", "spacer"), speed.element),
@@ -31,7 +40,10 @@ export function createTransport(host: HTMLElement, { studio, afterDraw }: Viewpo
     const { cast, project, simulation } = studio;
     const { stages } = cast.model;
     clip.fill([[null, "None"], ...cast.clipNames.entries()], simulation.playback.clip);
-    motion.fill(MOTIONS.map((name) => [name, capital(name)]), simulation.playback.motion);
+    motion.fill(
+      MOTIONS.map((name) => [name, capital(name)]),
+      simulation.playback.motion,
+    );
     stage.fill([[undefined, "Default"], ...stages.map((name) => [name, name] as const)], project.stage);
     stage.element.hidden = stages.length === 0;
     timeline.max = String(simulation.duration);

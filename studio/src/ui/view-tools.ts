@@ -37,9 +37,19 @@ export function createViewTools(host: HTMLElement, viewport: Viewport): void {
   const rows = OVERLAYS.map(([key, label], i) => h("label", "check entry", boxes[i], label, h("i", `dot ${key}`)));
   const overlays = popover([icon("layers"), "Overlays"], ...rows);
   const title = "Physics off and on, side by side (C)";
-  const compare = h("button", { className: "quiet", title, onclick: () => studio.toggle("compare") }, icon("split"), "Compare");
+  const compare = h(
+    "button",
+    { className: "quiet", title, onclick: () => studio.toggle("compare") },
+    icon("split"),
+    "Compare",
+  );
   const frame = iconButton("frame", "Frame the model", () => viewport.frame(), "F");
-  const panes = h("div", "panes", h("div", {}, h("span", {}, "Physics off")), h("div", {}, h("span", {}, "Physics on")));
+  const panes = h(
+    "div",
+    "panes",
+    h("div", {}, h("span", {}, "Physics off")),
+    h("div", {}, h("span", {}, "Physics on")),
+  );
   const [bone, position] = [h("span", "name"), h("output", { ariaLabel: "Position", ariaLive: "off" })];
   const readout = h("div", { className: "readout", title: "Where this bone is in the world" }, bone, position);
   const hint = h("div", "hint", "Drag the model to shake it · click a bone to select it");
@@ -56,6 +66,10 @@ export function createViewTools(host: HTMLElement, viewport: Viewport): void {
     hint.hidden = !readout.hidden;
     if (readout.hidden) return;
     bone.textContent = cast.skeleton.bones[selectedBone].name;
-    position.value = `${cast.figure.positionOf(selectedBone).toArray().map((value) => value.toFixed(4)).join(", ")} m`;
+    position.value = `${cast.figure
+      .positionOf(selectedBone)
+      .toArray()
+      .map((value) => Number(value.toFixed(4)).toFixed(4))
+      .join(", ")} m`;
   });
 }
