@@ -1,0 +1,245 @@
+// A creator's jobs in the studio. What three.js drew is compared with the native command line on the exported file.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { launchChromium } from "./support/browser.mjs";
+import { distance, scratch, simulate, succeed, tassel, write } from "./support/cli.mjs";
+import { inStudio } from "./support/studio.mjs";
+
+const at = scratch();
+const TIME = 1.5;
+/** The page shows a position to 0.1 mm on each axis. */
+const SAME = 1e-4;
+const CHANGED = 5e-3;
+
+let browser;
+before(async () => {
+  for (const name of ["character", "wearable", "blockbench"]) succeed(["sample", name, "-o", at(name)]);
+  browser = await launchChromium();
+});
+after(() => browser?.close());
+
+const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
+
+function assertSameMotion({ bone, position }, ...args) {
+  const gap = distance(
+    position,
+    simulate(...args, "--seconds", TIME)
+      .at(-1)
+      .bones.get(bone).position,
+  );
+  assert.ok(gap < SAME, `${bone} is ${gap} m from where the command line puts it`);
+}
+
+/** Gives where the selected bone is drawn after `change`, which must have moved it. */
+async function moves(studio, change) {
+  const earlier = await studio.drawn();
+  await change();
+  const later = await studio.drawn();
+  assert.ok(distance(earlier.position, later.position) > CHANGED, `${later.bone} did not move`);
+  return later;
+}
+
+/** A bare glTF: a chain of these names that hangs from "Head". */
+function skeleton(names, length = 0.2) {
+  const chain = names.map((name, i) => ({
+    name,
+    translation: [0, -length, 0],
+    children: i + 1 < names.length ? [i + 2] : undefined,
+  }));
+  const nodes = [{ name: "Head", translation: [0, 1.5, 0], children: [1] }, ...chain];
+  return { asset: { version: "2.0" }, scene: 0, scenes: [{ nodes: [0] }], nodes };
+}
+
+test("spring: from the moving sample to a wearable's metadata and a VRM", () =>
+  inStudio(browser, [], async (studio) => {
+    const { page } = studio;
+    await page.waitForFunction(() => document.querySelector("[aria-label=Timeline]").valueAsNumber > 0.1);
+    await studio.seek(0);
+    assert.deepEqual(await page.locator(".list small").allTextContents(), [
+      "spring",
+      "spring",
+      "spring",
+      "whip",
+      "verlet",
+    ]);
+
+    const model = at("wearable/hair.glb");
+    await studio.drop([model, at("wearable/hair.json")]);
+    assert.deepEqual(await page.locator(".limits b").allTextContents(), ["1 / 6", "5 / 12", "5 / 6"]);
+    await studio.choose("Motion", "Shake");
+    await studio.seek(TIME);
+    await moves(studio, () => studio.button("Cape").click());
+    await moves(studio, () => studio.choose("Center", "None"));
+    let stiffness;
+    const drawn = await moves(studio, async () => (stiffness = await studio.slide("Stiffness", 0.9)));
+
+    const metadata = await studio.export("Decentraland", at());
+    const [entry] = Object.values(readJson(metadata).models);
+    assert.deepEqual([entry.Hair_springBone_1.stiffness, entry.Hair_springBone_1.gravityPower], [stiffness, 0.75]);
+    succeed(["check", model, "--physics", metadata, "--strict"]);
+    assertSameMotion(drawn, model, "--physics", metadata, "--motion", "shake");
+    assertSameMotion(drawn, await studio.export("VRM", at()), "--motion", "shake");
+
+    await moves(studio, () => page.keyboard.press("Control+z"));
+    assert.equal(await studio.field("Stiffness").inputValue(), "1.5", "one drag is one step to undo");
+    await page.keyboard.press("Control+Shift+z");
+    assert.deepEqual(await studio.drawn(), drawn);
+    await studio.reload();
+    await studio.seek(TIME);
+    assert.deepEqual(await studio.drawn(), drawn, "the work survives a reload");
+  }));
+
+const small = () => [{ role: "model", name: write(at("small.gltf"), skeleton(["a", "b", "c"])) }];
+
+test("whip: from a dropped pack to a Townstead block", () =>
+  inStudio(browser, small(), async (studio) => {
+    const definition = at("blockbench/pack/data/sample/attachment/tail.json");
+    await studio.drop([at("blockbench/pack")]);
+    await studio.seek(TIME);
+    const drawn = await moves(studio, () => studio.slide("Gravity", 0.9));
+    const block = await studio.export("Townstead", at());
+    succeed(["check", definition, "--physics", block, "--strict"]);
+    assertSameMotion(drawn, definition, "--physics", block, "--motion", "strafe");
+
+    const baby = await moves(studio, () => studio.choose("Life stage", "baby"));
+    assertSameMotion(baby, definition, "--physics", block, "--motion", "strafe", "--stage", "baby");
+  }));
+
+test("verlet: a slider, a curve, a collider and wind, to a rig file and a baked GLB", () => {
+  const model = at("character/sample.glb");
+  const given = [
+    { role: "model", name: model },
+    { role: "physics", name: at("character/sample.tassel.json") },
+  ];
+  return inStudio(browser, given, async (studio) => {
+    const { page } = studio;
+    await studio.seek(0);
+    await studio.choose("Clip", "run");
+    await studio.select("Chains", "Cape");
+    await studio.seek(TIME);
+    await moves(studio, () => studio.slide("Damping", 0.9));
+    await moves(studio, async () => {
+      await page.getByRole("slider", { name: "Stiffness key at 1" }).focus();
+      for (let i = 0; i < 2; i++) await page.keyboard.press("ArrowUp");
+      await studio.field("Elasticity").fill("25");
+    });
+    await page.getByRole("tab", { name: "Colliders" }).click();
+    await studio.button("Sphere").click();
+    await studio.field("Offset Z").fill("-0.2");
+    await studio.select("Chains", "Cape");
+    await studio.button("Wind").click();
+    await page.getByRole("textbox", { name: "Strength" }).fill("8");
+    await page.keyboard.press("Escape");
+    const drawn = await studio.drawn();
+
+    const rig = await studio.export("Rig file", at());
+    const { groups, colliders } = readJson(rig);
+    assert.equal(groups.at(-1).elasticity.scale, 25, "a typed number may pass the slider's end");
+    assert.deepEqual([colliders.at(-1).shape, colliders.at(-1).offset], ["sphere", [0, 0, -0.2]]);
+    succeed(["check", model, "--physics", rig]);
+    const played = ["--physics", rig, "--clip", "run", "--wind", "8,0,0"];
+    assertSameMotion(drawn, model, ...played);
+    succeed(["bake", model, ...played, "-o", at("native.glb")]);
+    assert.ok(fs.readFileSync(await studio.export("Baked GLB", at())).equals(fs.readFileSync(at("native.glb"))));
+  });
+});
+
+test("a new chain outlives a bad file, a new export on disk and a reload", () => {
+  const given = small();
+  return inStudio(browser, given, async (studio) => {
+    const { page } = studio;
+    await studio.seek(TIME);
+    await studio.select("Bones", "a");
+    await page.getByRole("button", { name: /^Verlet/ }).click();
+    await studio.field("Damping").fill("0.125");
+    const drawn = await studio.drawn();
+
+    write(at("broken.glb"), fs.readFileSync(at("wearable/hair.glb")).subarray(0, 999));
+    write(at("broken.json"), '{"version": 1, "groups": [{"model": "spring", "root": "nobody"}]}');
+    for (const [name, args] of [
+      ["broken.glb", ["broken.glb"]],
+      ["broken.json", [given[0].name, "--physics", "broken.json"]],
+    ]) {
+      await studio.open("Model", at(name));
+      const { stderr } = tassel(["simulate", ...args], { cwd: at() });
+      assert.equal(`error: ${await page.getByRole("alert").textContent()}\n`, stderr);
+      assert.deepEqual(await studio.drawn(), drawn);
+    }
+
+    write(given[0].name, skeleton(["a", "b", "c", "d"], 0.3));
+    await page.getByText("Reloaded small.gltf").waitFor();
+    await studio.reload();
+    await studio.seek(TIME);
+    assert.equal(await studio.field("Damping").inputValue(), "0.125");
+    assertSameMotion(
+      await studio.drawn(),
+      given[0].name,
+      "--physics",
+      await studio.export("Rig file", at()),
+      "--motion",
+      "strafe",
+    );
+    assert.equal((await studio.drawn()).bone, "d");
+  });
+});
+
+test("dragging moves the character and a collider, and a click picks a bone", () =>
+  inStudio(browser, small(), async (studio) => {
+    const { page } = studio;
+    await studio.seek(0);
+    await studio.select("Bones", "b");
+    await studio.button("Sphere").click();
+    await studio.field("Radius").fill("0.01");
+    const { x, y, width, height } = await page.getByRole("application").boundingBox();
+    // The view is centred a little above the model's middle, which is between "a" and "b".
+    const [middle, onB] = [x + width / 2, y + height * 0.68];
+    await studio.settle();
+    await page.mouse.move(middle, onB - 25);
+    await studio.drag([middle, onB - 24], [middle, onB - 60]);
+    assert.ok(Number(await studio.field("Offset Y").inputValue()) > 0.03, "the green arrow lifts it");
+    assert.equal(await studio.field("Offset X").inputValue(), "0");
+
+    await studio.select("Bones", "c");
+    await page.mouse.click(middle, onB);
+    const { bone, position } = await studio.drawn();
+    assert.equal(bone, "b");
+    await studio.drag([middle, onB], [middle, onB - 80]);
+    await page.waitForFunction(
+      (from) => document.querySelector("output").value.split(",")[1] > from + 0.1,
+      position[1],
+    );
+  }));
+
+test("a hostile bone name stays text, and a finding shows its bone", () => {
+  const hostile = `<img src=x onerror="document.title='run'">,=1+1 \u001b[31m</option><b>springbone`;
+  const model = write(at("hostile.gltf"), skeleton(["__proto__", `<img src=y>`, hostile]));
+  return inStudio(browser, [{ role: "model", name: model }], async (studio) => {
+    const { page } = studio;
+    const heading = page.getByRole("complementary", { name: "Inspector" }).getByRole("heading");
+    const assertText = async () => assert.equal(await page.locator("img").count(), 1, "only the logo");
+    await studio.seek(0);
+    await page.getByRole("button", { name: /single-bone-chain/ }).click();
+    assert.equal(await heading.textContent(), hostile);
+    assert.equal((await studio.drawn()).bone, hostile);
+    assert.ok((await page.locator(".list .name").allTextContents()).includes(hostile));
+    await assertText();
+
+    await studio.choose("Target", "Rig file");
+    await studio.select("Bones", "__proto__");
+    await studio.button("Box").click();
+    assert.ok((await studio.field("Bone", "combobox").locator("option").allTextContents()).includes(hostile));
+    await assertText();
+    await studio.button("Export").click();
+    await page.getByRole("radio", { name: /^Townstead/ }).check();
+    await assertText();
+    await page.keyboard.press("Escape");
+    await studio.open(
+      "Physics",
+      write(at("hostile.json"), { version: 1, groups: [{ model: "spring", root: "<img src=z>" }] }),
+    );
+    assert.match(await page.getByRole("alert").textContent(), /<img src=z>/);
+    await assertText();
+    assert.equal(await page.title(), "hostile.gltf – Tassel Studio");
+  });
+});
