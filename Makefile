@@ -4,6 +4,7 @@
 #   make test    everything that CI checks; each part below also runs alone
 #   make lint    clang-format, clang-tidy, tsc and ESLint (make format rewrites the C)
 #   make bench   the benchmarks, beside three-vrm
+#   make fuzz    runs each fuzzer, or those in FUZZ_TARGETS, for FUZZ_SECONDS
 #   make package builds the npm package and the studio; make test-install installs them from git
 #   make install into PREFIX (/usr/local), below DESTDIR; with the studio after make package
 #   make dist    the source tarball, into out/
@@ -14,11 +15,14 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 TASSEL := $(CURDIR)/build/tassel
 CHECKED := -DTASSEL_BUILD_TESTS=ON -DTASSEL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+FUZZED := -DTASSEL_FUZZ=ON -DCMAKE_C_FLAGS_RELEASE=-O1
+FUZZ_SECONDS ?= 600
 need := sh scripts/need.sh
 configure := sh scripts/configure.sh
 
 .PHONY: all demo test test-c test-sanitizers test-same-bits test-node test-install checked-build package lint format bench clean
 .PHONY: install dist api test-windows
+.PHONY: sanitized-build test-fuzz fuzz
 .NOTPARALLEL:
 .SILENT:
 MAKEFLAGS += --no-print-directory
@@ -32,8 +36,8 @@ demo: all
 	sh scripts/demo.sh
 
 test:
-	$(need) build test lint web browser blender same-bits npm
-	$(MAKE) lint test-c test-sanitizers test-same-bits test-node
+	$(need) build test lint web browser blender same-bits fuzz npm
+	$(MAKE) lint test-c test-sanitizers test-fuzz test-same-bits test-node
 	echo "All tests passed."
 
 checked-build:
@@ -48,11 +52,23 @@ package:
 test-c: checked-build
 	ctest --test-dir build -j $(JOBS) --output-on-failure
 
-test-sanitizers:
-	$(need) build test
-	$(configure) build-sanitizers $(CHECKED) -DTASSEL_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
-	cmake --build build-sanitizers -j $(JOBS)
-	ctest --test-dir build-sanitizers -j $(JOBS) --output-on-failure
+sanitized-build:
+	$(need) build test fuzz
+	CC=clang $(configure) build-sanitized $(CHECKED) $(FUZZED) -DTASSEL_SANITIZE=address,undefined
+	cmake --build build-sanitized -j $(JOBS)
+
+test-sanitizers: sanitized-build
+	ctest --test-dir build-sanitized -j $(JOBS) --output-on-failure
+
+test-fuzz: sanitized-build
+	rm -rf build-sanitized/fuzz/corpus
+	JOBS=$(JOBS) FUZZ_SEED=1 sh scripts/fuzz.sh build-sanitized 2
+
+fuzz:
+	$(need) build test fuzz
+	CC=clang $(configure) build-fuzz $(CHECKED) $(FUZZED) -DTASSEL_SANITIZE=address,undefined,fuzzer-no-link
+	cmake --build build-fuzz -j $(JOBS) --target fuzzers
+	JOBS=$(JOBS) sh scripts/fuzz.sh build-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 test-same-bits:
 	$(need) build same-bits

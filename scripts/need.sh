@@ -64,6 +64,7 @@ find_missing() {
             want "wine wine64" has wine
             want xz-utils has xz
             ;;
+        fuzz) want "clang libclang-rt-dev" links clang -fsanitize=address,fuzzer-no-link ;;
         browser) want chromium has_browser ;;
         blender) want "blender python3-numpy" has blender ;;
         npm) ;;

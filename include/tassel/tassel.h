@@ -502,7 +502,8 @@ TASSEL_API tassel_status tassel_world_share_settings(tassel_world *world, const 
                                                      const tassel_verlet_params *params, tassel_error *error);
 
 /* The world's state as bytes, for rollback and replay. A snapshot restores into a world that has the
- * same instances and colliders, on any instruction set; one that does not fit changes nothing. */
+ * same instances and colliders, on any instruction set; one that does not fit changes nothing.
+ * A checksum catches damage, not forgery: forged bytes cannot crash the world, but can spoil its poses. */
 TASSEL_API size_t tassel_world_snapshot_size(const tassel_world *world);
 TASSEL_API tassel_status tassel_world_snapshot(const tassel_world *world, void *bytes, size_t capacity,
                                                tassel_error *error);

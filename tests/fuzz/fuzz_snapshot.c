@@ -1,5 +1,6 @@
 /* Snapshots of a busy world. The input lists damage to do to a real one, whose checksum is then repaired: a snapshot
- * may come over a network from someone who can do the same. The world has to refuse it or carry on soundly. */
+ * may come over a network from someone who can do the same. Its poses may then be anything, but the world must not
+ * crash, hang or leak. */
 #include "harness.h"
 #include "runtime/trial.h"
 
@@ -29,10 +30,10 @@ static trial busy_world(int32_t variant) {
     rig.def.settings.prewarm = false;
     rig.def.settings.max_steps_per_frame = 8;
     /* A chain that hangs from another. */
-    if (variant & 1)
-        sketch_group(&rig, TASSEL_SPRING, TIP, DOWN)->collision_layers = 1;
-    if (variant & 1)
-        rig.groups[0].ignored = &rig.groups[rig.def.group_count - 1].root, rig.groups[0].ignored_count = 1;
+    if (variant & 1) {
+        rig.groups[0].ignored = &sketch_group(&rig, TASSEL_SPRING, TIP, DOWN)->root;
+        rig.groups[0].ignored_count = 1;
+    }
     tassel_world_def def = tassel_default_world_def();
     def.isa = variant & 2 ? TASSEL_ISA_SCALAR : TASSEL_ISA_BEST;
     def.allocator = fuzz_allocator();
@@ -77,13 +78,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *sent = memcpy(malloc(kept), bytes, kept);
     REQUIRE(!fuzz_explained(!tassel_world_restore(run.world, sent, kept, &error), &error) || !cut);
     for (int frame = 0; frame < 3; frame++) {
-        fuzz_require_finite(trial_pose(&run), run.sketch.def.bone_count);
         if (moves)
             trial_frame(&run, 0.03);
         else
             REQUIRE(tassel_world_update(run.world, 0.03, NULL) == TASSEL_OK);
     }
-    fuzz_require_finite(trial_pose(&run), run.sketch.def.bone_count);
     free(sent);
     free(bytes);
     trial_end(&run);
