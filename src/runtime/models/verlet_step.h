@@ -246,11 +246,13 @@ RARE int verlet_step(batch *b, pass *p) {
     for (int substep = 1; t->lanes; substep++) {
         vf left = substeps - (float)substep, lag = left * part;
         drive.root = matrix_from(q_lerp(root.rotation, start_rotation, lag), root.scale, t->depth);
+        read_some_ahead(p->ahead, 24 * sizeof(vf));
         integrate(t, b, &drive);
         if (limited & t->lanes)
             limit_angles(t, limited & t->lanes);
         keep_lengths(t);
         tether(t, t->lanes);
+        read_some_ahead(p->ahead, 24 * sizeof(vf));
         lane_set touched = 0;
         if (collider_count)
             touched = collide(t, p->collider_scratch, collider_count, v3_sub(root.position, v3_scale(travel, lag)), lag,

@@ -119,6 +119,7 @@ static void whip_kernel(batch *b, pass *p) {
         whip_tick(b, p);
     for (int j = 0; p->output && j < b->depth; j++) {
         const vf *rows = joint_rows(b, j);
+        read_some_ahead(p->ahead, 20 * sizeof(vf));
         vquat pitch = whip_turn(rows + WHIP_PITCH, rows + WHIP_PITCH_AXIS, p->blend);
         vquat side = whip_turn(rows + WHIP_SIDE, rows + WHIP_SIDE_AXIS, p->blend);
         write_rotation(b, p, j, q_unit(q_mul(gather_input_rotations(b, j), q_mul(side, pitch))));
