@@ -96,7 +96,18 @@ install_missing() {
     $apt install -y --no-install-recommends $missing >/dev/null || refuse "That failed. $advice"
 }
 
+# Only where apt's is new enough. Some builds of nodejs include npm, and conflict with the package of that name.
+install_node() {
+    offered=$(LC_ALL=C apt-cache policy nodejs 2>/dev/null | sed -n 's/^ *Candidate: \([0-9][0-9]*\)\..*/\1/p')
+    [ "${offered:-0}" -ge 20 ] || return 0
+    missing=" nodejs"
+    has_node || install_missing
+    missing=" npm"
+    has npm || install_missing
+}
+
 install_npm_packages() {
+    has_node && has npm || install_node
     has_node && has npm || refuse "Install Node.js 20 or later, with npm (https://nodejs.org), then run make again."
     # npm writes this file last, so it also shows an install that was cut short.
     stamp=node_modules/.package-lock.json
