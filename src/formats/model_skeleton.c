@@ -1,6 +1,7 @@
 /* The order of a model's nodes, and their places in its space. */
 #include "model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct ranked_node {
@@ -74,20 +75,28 @@ static tassel_status order_nodes(tassel_model *model, tassel_arena *scratch, tas
     return TASSEL_OK;
 }
 
-static bool bind_skins(tassel_model *model, tassel_arena *scratch) {
-    tassel_mat4 *world = NULL;
+/* Transforms that are each finite may still multiply past what a float holds. */
+static tassel_status place_nodes(const tassel_model *model, tassel_mat4 *world, tassel_error *error) {
+    tassel_model_world_matrices(model, NULL, world);
+    for (int32_t i = 0; i < model->node_count; i++) {
+        int32_t at = model->order[i];
+        for (int k = 0; k < TASSEL_COUNT(world->m); k++)
+            if (!isfinite(world[at].m[k]))
+                return tassel_fail(error, TASSEL_ERROR_INVALID,
+                                   "%s: bone \"%s\" is too large or too far out for a number to hold; check its scale "
+                                   "and those of the bones above it",
+                                   model->file_name, model->nodes[at].name);
+    }
+    return TASSEL_OK;
+}
+
+static bool bind_skins(tassel_model *model, const tassel_mat4 *world) {
     for (int32_t i = 0; i < model->skin_count; i++) {
         tassel_skin *skin = &model->skins[i];
         for (int32_t j = 0; j < skin->joint_count; j++)
             model->nodes[skin->joints[j]].is_joint = true;
         if (skin->inverse_binds)
             continue;
-        if (!world) {
-            world = TASSEL_NEW(scratch, tassel_mat4, model->node_count);
-            if (!world)
-                return false;
-            tassel_model_world_matrices(model, NULL, world);
-        }
         tassel_mat4 *binds = TASSEL_NEW(&model->arena, tassel_mat4, skin->joint_count);
         if (!binds)
             return false;
@@ -110,8 +119,11 @@ tassel_status tassel_model_finish(tassel_model *model, tassel_error *error) {
     if (model->arena.failed)
         return tassel_out_of_memory(error);
     tassel_arena scratch = tassel_arena_make(&model->allocator);
-    tassel_status status = order_nodes(model, &scratch, error);
-    if (status == TASSEL_OK && !(bind_skins(model, &scratch) && index_names(model)))
+    tassel_mat4 *world = TASSEL_NEW(&scratch, tassel_mat4, model->node_count);
+    tassel_status status = world ? order_nodes(model, &scratch, error) : tassel_out_of_memory(error);
+    if (status == TASSEL_OK)
+        status = place_nodes(model, world, error);
+    if (status == TASSEL_OK && !(bind_skins(model, world) && index_names(model)))
         status = tassel_out_of_memory(error);
     tassel_arena_free(&scratch);
     return status;
