@@ -7,8 +7,10 @@ import { compile, filesIn, link, root } from "./toolchain.mjs";
 /** Each layer, with those whose headers it may see. */
 const layers = { runtime: [], base: [], formats: ["base"], tools: ["formats", "base"] };
 
-// Only the runtime runs every frame, so the rest is built for size alone. -O2 makes the runtime larger and no faster.
-const forFrames = ["-Os", "-flto"];
+// Only a few files run for every instance in every frame, so the rest is built for size alone.
+const everyFrame = /^src\/runtime\/(input|frames|prepare|step|update|simd\/kernels_wasm)\.c$/;
+// Engines call out for a bulk copy, however short. LTO would turn bulk copies back on for these files.
+const forFrames = ["-O2", "-fno-unroll-loops", "-mno-bulk-memory"];
 const forSize = ["-Oz", "-flto"];
 
 // With the stack first, an overflow traps. Below 2 GiB, an address is the same number whether signed or not.
@@ -17,8 +19,10 @@ const memoryLayout = `-Wl,--stack-first,-z,stack-size=${2 ** 20},--max-memory=${
 export function libraryUnits() {
   return Object.entries(layers).flatMap(([layer, others]) => {
     const headers = [layer, ...others].map((name) => `-Isrc/${name}`);
-    const flags = [...(layer === "runtime" ? forFrames : forSize), ...headers];
-    return filesIn(`src/${layer}`, ".c").map((source) => ({ source, flags }));
+    return filesIn(`src/${layer}`, ".c").map((source) => ({
+      source,
+      flags: [...(everyFrame.test(source) ? forFrames : forSize), ...headers],
+    }));
   });
 }
 
@@ -31,11 +35,14 @@ export async function writeAbi() {
 }
 
 export async function buildLibrary(exports) {
-  const objects = await compile([...libraryUnits(), { source: "js/native/shim.c", flags: forSize }]);
+  const own = filesIn("js/native", ".c").map((source) => ({ source, flags: forFrames }));
+  const objects = await compile([...libraryUnits(), ...own]);
   const flags = [
     "-mexec-model=reactor",
     memoryLayout,
     "-Wl,--compress-relocations",
+    // LTO runs these even at -Oz, and each makes the code longer.
+    "-Wl,-mllvm,-vectorize-slp=false,-mllvm,-vectorize-loops=false,-mllvm,-disable-lsr",
     ...exports.map((name) => `-Wl,--export=${name}`),
   ];
   await link(objects, "js/dist/tassel.wasm", flags);
@@ -47,6 +54,9 @@ export async function buildCommandLine() {
   );
   const sources = ["cli", "scenes", "bench"].flatMap((folder) => filesIn(folder, ".c"));
   // The benchmark's reference must be compiled as the runtime is.
-  const units = sources.map((source) => ({ source, flags: [...forFrames, "-DTASSEL_NO_CODECS", ...headers] }));
+  const units = sources.map((source) => ({
+    source,
+    flags: [...(source.startsWith("bench/") ? forFrames : forSize), "-DTASSEL_NO_CODECS", ...headers],
+  }));
   await link(await compile([...libraryUnits(), ...units]), "js/dist/tassel-cli.wasm", [memoryLayout]);
 }

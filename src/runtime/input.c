@@ -6,8 +6,20 @@
 /* Hosts feed a crowd in the order in which they made it, so fetch one that is so many ahead. */
 enum { FEED_AHEAD = 12 };
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
+static inline bool same_bytes(const void *a, const void *b, size_t size) {
+#ifdef __wasm__
+    /* There memcmp is a call, and goes a byte at a time. All that is compared here is whole words. */
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t x, y;
+        memcpy(&x, (const char *)a + at, sizeof x);
+        memcpy(&y, (const char *)b + at, sizeof y);
+        if (x != y)
+            return false;
+    }
+    return true;
+#else
     return memcmp(a, b, size) == 0;
+#endif
 }
 
 static tassel_status refuse(instance *inst) {
@@ -129,6 +141,9 @@ tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id,
         return TASSEL_ERROR_STALE;
     if (count < 0 || (count && !transforms))
         return TASSEL_ERROR_INVALID;
+    if (bones && count && count == inst->rig->input_count &&
+        same_bytes(bones, inst->rig->input_bones, (size_t)count * sizeof *bones))
+        bones = NULL;
     if (!bones && inst->direct && count == inst->slot_count - 1) {
         const char *ahead = instance_ahead(world, id);
         if (ahead) {

@@ -5,11 +5,17 @@
 
 #include <stddef.h>
 
+#if defined(__GNUC__) && !defined(__wasm__)
+#define CAN_PREFETCH 1
+#else
+#define CAN_PREFETCH 0
+#endif
+
 enum { CACHE_LINE = 64, MOST_PREFETCHED = 16384 };
 
 /* Never faults, so `start` may be NULL or run past its block. */
 static inline void prefetch(const void *start, size_t size) {
-#if defined(__GNUC__) && !defined(__wasm__)
+#if CAN_PREFETCH
     for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const char *)start + offset);
     /* GCC takes a function that only prefetches for one with no effect, and drops its calls. */
@@ -26,7 +32,7 @@ typedef struct read_ahead {
 } read_ahead;
 
 static inline void read_some_ahead(read_ahead *ahead, size_t size) {
-    if (ahead->left <= 0)
+    if (!CAN_PREFETCH || ahead->left <= 0)
         return;
     prefetch(ahead->next, size);
     ahead->left -= (ptrdiff_t)size;

@@ -44,5 +44,5 @@ test("it meets the goal of 150 KB gzipped", { todo: gzipped > 150_000 && `it is 
 });
 
 test("it does not grow unnoticed", () => {
-  assert.ok(gzipped < 260_000, `${gzipped} bytes gzipped`);
+  assert.ok(gzipped < 225_000, `${gzipped} bytes gzipped`);
 });

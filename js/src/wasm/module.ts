@@ -56,7 +56,10 @@ async function load(source: WasmSource): Promise<void> {
     callbacks[name] = (...args: number[]) => host[name]?.(...args);
   }
   callbacks.clock = () => performance.now();
-  const instance = await WebAssembly.instantiate(module, { tassel: callbacks });
+  const instance = await WebAssembly.instantiate(module, {
+    tassel: callbacks,
+    Math: Math as unknown as WebAssembly.ModuleImports,
+  });
   wasm = instance.exports as unknown as Exports;
   wasm._initialize();
 }

@@ -60,7 +60,7 @@ INLINE vpath path_of(const vtree *t, const vmover *m, const vnode *node, vf radi
 }
 
 /* The plane that is found with a share `left` of the move still to come, held to the move's end. */
-INLINE vhit hit_at(const vobstacle *o, lane_set lanes, const vpath *top, const vpath *tip, bool whole_bone, vf left) {
+BULKY vhit hit_at(const vobstacle *o, lane_set lanes, const vpath *top, const vpath *tip, bool whole_bone, vf left) {
     vvec3 from = v3_sub(top->end, v3_scale(top->move, left)), to = v3_sub(tip->end, v3_scale(tip->move, left));
     vtouch touch =
         whole_bone ? touch_bone(o, lanes, from, to) : touch_solid(o, lanes, to, v3_sub(to, from), v_splat(1));
@@ -108,7 +108,7 @@ INLINE vhit sweep(const vobstacle *o, lane_set lanes, const vpath *top, const vp
     return hit;
 }
 
-INLINE void push_node(const vtree *t, vnode *node, lane_set lanes, vvec3 normal, vf depth, vf impact) {
+BULKY void push_node(const vtree *t, vnode *node, lane_set lanes, vvec3 normal, vf depth, vf impact) {
     vmask pushed = lanes_mask(lanes);
     node->position = v3_select(pushed, v3_add_scaled(node->position, normal, depth), node->position);
     node->velocity = v3_select(pushed, v3_add_scaled(node->velocity, normal, impact * t->rate), node->velocity);

@@ -84,7 +84,7 @@ INLINE vvec3 in_plane(vvec3 v, vf depth) {
     return (vvec3){v.x, v.y, v.z * depth};
 }
 
-INLINE vvec3 v3_unit_or(vvec3 v, vvec3 fallback) {
+BULKY vvec3 v3_unit_or(vvec3 v, vvec3 fallback) {
     vf square = v3_dot(v, v);
     return v3_select(v_lt(v_splat(1e-20f), square), v3_scale(v, 1.0f / v_sqrt(square + TINY_SQUARE)), fallback);
 }
@@ -108,7 +108,7 @@ INLINE vvec3 matrix_apply(const vmatrix *m, vvec3 v) {
     return v3_add_scaled(v3_add_scaled(v3_scale(m->x, v.x), m->y, v.y), m->z, v.z);
 }
 
-INLINE void place_node(vplaced *placed, const vplaced *parent, vvec3 rest, vf radius) {
+BULKY void place_node(vplaced *placed, const vplaced *parent, vvec3 rest, vf radius) {
     placed->rest = rest;
     placed->length = v3_length(v3_sub(placed->rest, parent->rest));
     placed->reach = parent->reach + placed->length;
@@ -161,7 +161,7 @@ INLINE vf limit_sine(const vnode *node) {
 }
 
 /* Between unit vectors. Unlike q_arc, a half turn is about Z wherever it can be, as the 2D form needs. */
-INLINE vquat shortest_turn(vvec3 from, vvec3 to) {
+BULKY vquat shortest_turn(vvec3 from, vvec3 to) {
     vvec3 middle = v3_add(from, to);
     vmask opposite = v_lt(v3_dot(middle, middle), v_splat(1e-7f));
     if (UNLIKELY(mask_lanes(opposite)))

@@ -32,7 +32,7 @@ typedef struct vview {
 } vview;
 
 /* The unit vector nearest `direction` that is at a given angle from `axis`. */
-INLINE vvec3 onto_cone(vvec3 direction, vvec3 axis, vf cosine, vf sine) {
+BULKY vvec3 onto_cone(vvec3 direction, vvec3 axis, vf cosine, vf sine) {
     vvec3 across = v3_cross(v3_cross(axis, direction), axis);
     vmask aligned = v_lt(v3_dot(across, across), v_splat(1e-12f));
     if (UNLIKELY(mask_lanes(aligned)))
@@ -66,7 +66,7 @@ INLINE vvec3 bone_tip(const vbone *bone) {
     return v3_add_scaled(bone->from, bone->direction, bone->length);
 }
 
-INLINE void turn_clear(vbone *bone, lane_set lanes, const vtouch *touch, vf depth) {
+BULKY void turn_clear(vbone *bone, lane_set lanes, const vtouch *touch, vf depth) {
     lanes &= lanes_above(depth, v_splat(0));
     if (!lanes)
         return;
@@ -166,7 +166,7 @@ INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, con
 }
 
 /* A vector in world axes, as the parent of `node` sees it in the rest pose. */
-INLINE vvec3 in_parent_axes(const vview *view, int node, vvec3 v) {
+BULKY vvec3 in_parent_axes(const vview *view, int node, vvec3 v) {
     const vrest *rests = view->pass->scratch;
     v = q_unrotate(view->root.rotation, v);
     return node > 0 ? q_unrotate(rests[view->batch->parents[node]].rotation, v) : v;

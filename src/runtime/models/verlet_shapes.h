@@ -21,7 +21,7 @@ typedef struct vtouch {
     vf clearance, along;
 } vtouch;
 
-INLINE void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *shape, lane_set lanes, vf depth) {
+BULKY void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *shape, lane_set lanes, vf depth) {
     o->shape = shape;
     o->collider = c;
     o->depth = depth;
@@ -56,7 +56,7 @@ INLINE lane_set solid_near(const vobstacle *o, vvec3 middle, vvec3 half_bone, vf
     return o->solid & mask_lanes(v_le(gap * gap, reach * reach * square));
 }
 
-INLINE vtouch touch_hollow(const vobstacle *o, vvec3 point) {
+BULKY vtouch touch_hollow(const vobstacle *o, vvec3 point) {
     const lane_collider *c = o->collider;
     vtouch touch = {o->shape->extent, v3_dot(v3_sub(point, o->shape->point), o->shape->extent), v_splat(1)};
     if (c->inside) {
@@ -69,7 +69,7 @@ INLINE vtouch touch_hollow(const vobstacle *o, vvec3 point) {
 }
 
 /* How deep a node is in a hollow obstacle's wall. One too big to fit is held at the middle. */
-INLINE vf hollow_depth(const vobstacle *o, const vtouch *touch, vf radius) {
+BULKY vf hollow_depth(const vobstacle *o, const vtouch *touch, vf radius) {
     if (o->collider->inside)
         radius = v_select(lanes_mask(o->collider->inside), v_min(radius, o->collider->radius), radius);
     return radius - touch->clearance;
@@ -88,7 +88,7 @@ RARE void touch_box(const vobstacle *o, const vvec3 *point, vtouch *touch) {
     touch->normal = v3_select(box, in_plane(normal, o->depth), touch->normal);
 }
 
-INLINE vtouch touch_solid(const vobstacle *o, lane_set lanes, vvec3 point, vvec3 bone, vf along) {
+BULKY vtouch touch_solid(const vobstacle *o, lane_set lanes, vvec3 point, vvec3 bone, vf along) {
     vvec3 away = away_from_axis(o, point);
     vf distance = v3_length(away);
     vtouch touch = {v3_scale(away, 1.0f / distance), distance - o->collider->radius, along};
@@ -157,7 +157,7 @@ INLINE vf nearest_along_bone(const vobstacle *o, lane_set lanes, vvec3 from, vve
     return along;
 }
 
-INLINE vtouch touch_bone(const vobstacle *o, lane_set lanes, vvec3 from, vvec3 to) {
+BULKY vtouch touch_bone(const vobstacle *o, lane_set lanes, vvec3 from, vvec3 to) {
     vf along = nearest_along_bone(o, lanes, from, to);
     return touch_solid(o, lanes, v3_lerp(from, to, along), v3_sub(to, from), along);
 }

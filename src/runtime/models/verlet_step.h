@@ -12,7 +12,7 @@ INLINE void shift_node(const vtree *t, vnode *node, lane_set lanes, vvec3 direct
 }
 
 /* `away` is where the node is, seen from the middle of the ball. */
-INLINE void keep_in_ball(const vtree *t, vnode *node, lane_set lanes, vvec3 away, vf radius) {
+BULKY void keep_in_ball(const vtree *t, vnode *node, lane_set lanes, vvec3 away, vf radius) {
     vf square = v3_dot(away, away);
     lanes &= lanes_above(square, radius * radius);
     if (lanes)
@@ -117,7 +117,7 @@ INLINE void keep_lengths(vtree *t) {
 }
 
 /* One pass over the bones cannot hold a long, heavy chain. No node can be further than its reach, though. */
-INLINE void tether(vtree *t, lane_set lanes) {
+BULKY void tether(vtree *t, lane_set lanes) {
     for (int i = 0; i < t->count; i++)
         keep_in_ball(t, &t->nodes[i], lanes & t->node_lanes[i], t->nodes[i].position, t->work[i].placed.reach);
 }

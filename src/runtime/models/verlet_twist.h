@@ -31,7 +31,7 @@ INLINE vmask axis_is_kept(vf twist) {
     return v_lt(v_splat((AXIS_NOTED + AXIS_KEPT) / 2), twist);
 }
 
-INLINE vvec3 recall_axis(vf twist, const vvec3 sides[2], vvec3 otherwise) {
+BULKY vvec3 recall_axis(vf twist, const vvec3 sides[2], vvec3 otherwise) {
     vf name = twist - v_select(axis_is_kept(twist), v_splat(AXIS_KEPT), v_splat(AXIS_NOTED));
     vvec3 axis = v3_unit(v3_add_scaled(v3_scale(sides[0], name), sides[1], 1.0f - v_abs(name)));
     return v3_select(v_lt(v_splat(0), twist), axis, otherwise);

@@ -62,7 +62,7 @@ INLINE vf whip_advance_phase(vf *header, const pass *p, int row, float radians_p
 }
 
 /* One angle of one joint: `angle` points at its WHIP_PITCH or WHIP_SIDE row. Returns its change. */
-INLINE vf whip_swing(const vf *header, vf *angle, vf target, vf drive, vf rest, vmask stepping, vmask teleported) {
+BULKY vf whip_swing(const vf *header, vf *angle, vf target, vf drive, vf rest, vmask stepping, vmask teleported) {
     vf *speed = angle + (WHIP_PITCH_SPEED - WHIP_PITCH), *older = angle + (WHIP_OLDER_PITCH - WHIP_PITCH);
     vf spring = 0.3f * v_max(header[WHIP_STIFFNESS], v_splat(0.02f)), zero = v_splat(0);
     vf limit = v_min(header[WHIP_MAX_ANGLE], v_splat(180));
@@ -109,7 +109,7 @@ INLINE void whip_tick(batch *b, pass *p) {
     finish_step(b, p, changes * (WHIP_TIP_SPEED * WHIP_TIP_SPEED) + v_select(restless, v_splat(1), zero));
 }
 
-INLINE vquat whip_turn(const vf *angle, const vf *axis, float blend) {
+BULKY vquat whip_turn(const vf *angle, const vf *axis, float blend) {
     vf older = angle[WHIP_OLDER_PITCH - WHIP_PITCH], half_turns = (older + (*angle - older) * blend) * (1.0f / 720);
     return q_make(v3_scale(v3_load(axis), v_sin_near(half_turns)), v_cos_near(half_turns));
 }

@@ -54,7 +54,7 @@ INLINE vf box_clearance(const vshape *s, vvec3 position, vvec3 *normal) {
 
 /* The distance from `position` to the surface, negative on the wrong side, and the unit way to the free
  * side. At a sphere's very centre that is at right angles to `bone`. */
-INLINE vf collider_clearance(const lane_collider *c, const vshape *s, vvec3 position, vvec3 bone, vvec3 *normal) {
+BULKY vf collider_clearance(const lane_collider *c, const vshape *s, vvec3 position, vvec3 bone, vvec3 *normal) {
     vvec3 offset = offset_from_axis(s, position);
     vf distance = v3_length(offset), clearance = distance - c->radius;
     *normal = v3_scale(offset, 1.0f / distance);
@@ -81,7 +81,7 @@ INLINE vf collider_clearance(const lane_collider *c, const vshape *s, vvec3 posi
 }
 
 /* `lag` 0 gives `now`, 1 gives `before`. */
-INLINE void blend_shapes(const lane_collider *c, const vshape *now, const vshape *before, vf lag, vshape *out) {
+BULKY void blend_shapes(const lane_collider *c, const vshape *now, const vshape *before, vf lag, vshape *out) {
     out->point = v3_add_scaled(now->point, v3_sub(before->point, now->point), lag);
     out->extent = v3_add_scaled(now->extent, v3_sub(before->extent, now->extent), lag);
     if (c->planes)
@@ -121,8 +121,8 @@ RARE void flatten_shape(lane_collider *c, const collider_search *search, vshape 
 }
 
 /* Fills in `c` between two shapes and drops the lanes that cannot reach it. False if none is left. */
-INLINE bool keep_if_reachable(lane_collider *c, const collider_search *search, const vshape *now, const vshape *before,
-                              vf lag_from, vf lag_to) {
+BULKY bool keep_if_reachable(lane_collider *c, const collider_search *search, const vshape *now, const vshape *before,
+                             vf lag_from, vf lag_to) {
     blend_shapes(c, now, before, lag_to, &c->at);
     if (UNLIKELY(search->planar & c->lanes))
         flatten_shape(c, search, &c->at);
@@ -167,8 +167,8 @@ INLINE void sort_kinds(lane_collider *c, vf kind) {
     c->boxes = c->lanes & mask_lanes(v_eq(kind, v_splat(KIND_BOX)));
 }
 
-INLINE void gather_collider(lane_collider *c, const collider_frames *const *sources, size_t skip, vshape *now,
-                            vshape *before) {
+BULKY void gather_collider(lane_collider *c, const collider_frames *const *sources, size_t skip, vshape *now,
+                           vshape *before) {
     vf first[4], second[4];
     v_gather4(sources, skip + offsetof(collider_frames, before.point), first);
     v_gather4(sources, skip + offsetof(collider_frames, before.extent), second);
@@ -232,7 +232,7 @@ RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *se
 }
 
 /* Positions stay exact far from the origin as sums of two floats, whose large halves cancel. */
-INLINE vshape world_shape(const placed_collider *placed, tassel_point position, vvec3 origin_high, vvec3 origin_low) {
+BULKY vshape world_shape(const placed_collider *placed, tassel_point position, vvec3 origin_high, vvec3 origin_low) {
     vec3 high = point_offset((tassel_point){0, 0, 0}, position);
     vec3 low = vec3_add(point_offset((tassel_point){high.x, high.y, high.z}, position), placed->point);
     return (vshape){v3_add(v3_sub(v3_splat(high), origin_high), v3_sub(v3_splat(low), origin_low)),

@@ -42,7 +42,7 @@ INLINE vframe frames_at(const slot_frames *const *slots, vf lag) {
 }
 
 /* One joint's animated rotation in each lane, as the host sent it: not normalised. */
-INLINE vquat gather_input_rotations(const batch *b, int joint) {
+BULKY vquat gather_input_rotations(const batch *b, int joint) {
     static const quat identity = {0, 0, 0, 1};
     vf rotations[4];
     if (b->joint_lanes[joint] == ALL_LANES) {

@@ -17,6 +17,13 @@
 #define UNLIKELY(x) (x)
 #endif
 
+/* Long, and used in several places. A .wasm is downloaded, so there it is worth a call to hold one copy. */
+#ifdef __wasm__
+#define BULKY RARE
+#else
+#define BULKY INLINE
+#endif
+
 #if defined(SIMD_AVX512)
 #define WIDTH 16
 #define X86(name) _mm512_##name

@@ -76,7 +76,7 @@ INLINE void v3_store_where(vmask m, vf *rows, vvec3 a) {
 }
 
 /* A unit vector at right angles to `a`, in the XY plane unless `a` is along Z. */
-INLINE vvec3 v3_perpendicular(vvec3 a) {
+BULKY vvec3 v3_perpendicular(vvec3 a) {
     vmask along_z = v_le(a.x * a.x + a.y * a.y, a.z * a.z * 1e-4f);
     return v3_unit(v3_select(along_z, (vvec3){v_splat(1), v_splat(0), v_splat(0)}, (vvec3){-a.y, a.x, v_splat(0)}));
 }
@@ -145,7 +145,7 @@ INLINE vquat q_nlerp(vquat a, vquat b, vf t) {
 }
 
 /* The shortest turn between two unit vectors; a half turn for opposite ones. */
-INLINE vquat q_arc(vvec3 from, vvec3 to) {
+BULKY vquat q_arc(vvec3 from, vvec3 to) {
     vquat arc = q_make(v3_cross(from, to), 1.0f + v3_dot(from, to));
     vmask opposite = v_lt(arc.w, v_splat(1e-6f));
     if (UNLIKELY(mask_lanes(opposite)))
@@ -167,7 +167,7 @@ INLINE vf v_cos_near(vf turns) {
                      square * (64.9393529f + square * (-85.4537986f + square * (60.147637f + square * -25.0032623f))));
 }
 
-INLINE vf v_sin(vf turns) {
+BULKY vf v_sin(vf turns) {
     vf t = turns - v_round(turns), size = v_abs(t);
     return v_sin_near(v_negate_if_negative(v_min(size, 0.5f - size), t));
 }
