@@ -2,7 +2,7 @@
 // By itself: node bench/javascript.mjs [ROUNDS]   The command line is $TASSEL or build/tassel.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { init, Rig, World } from "tassel";
+import { init, POSE_STRIDE, Rig, World } from "tassel";
 import { Crowd } from "tassel/three";
 import { makeSkeleton, pose, timeFrames, timeThreeVrm } from "./three-vrm.mjs";
 
@@ -48,13 +48,50 @@ function timeThree(scene, seconds) {
   });
 }
 
+/** Gives a function that sends one frame: a `setRoot` and a `setBones` for each avatar. */
+function sendEach(world, avatars, animated) {
+  const root = { position: [0.5, 0.5, 0.5], rotation: undefined };
+  return (frame) => {
+    for (const { instance, clip, firstFrame, home } of avatars) {
+      const now = clip[(frame + firstFrame) % clip.length];
+      for (let axis = 0; axis < 3; axis++) root.position[axis] = home[axis] + now.translation[axis];
+      root.rotation = now.rotation;
+      instance.setRoot(root);
+      instance.setBones(now.body, animated);
+    }
+  };
+}
+
+/** The same input, written into a batch's arrays and sent at once. */
+function sendBatch(world, avatars, animated) {
+  const batch = world.createBatch(
+    avatars.map(({ instance }) => instance),
+    animated,
+  );
+  const { roots, poses } = batch;
+  return (frame) => {
+    for (let i = 0; i < avatars.length; i++) {
+      const { clip, firstFrame, home } = avatars[i];
+      const { translation, rotation, body } = clip[(frame + firstFrame) % clip.length];
+      for (let axis = 0; axis < 3; axis++) roots[i * POSE_STRIDE + axis] = home[axis] + translation[axis];
+      for (let part = 0; part < 4; part++) roots[i * POSE_STRIDE + 3 + part] = rotation[part];
+      poses.set(body, i * body.length);
+    }
+    batch.send();
+  };
+}
+
 /** Sends each root and the animated bones. The poses are then copied out, or viewed where they lie as a C host does. */
-function timeArrays(scene, seconds, copy) {
+function timeArrays(scene, seconds, makeSender, copy) {
   const world = new World(ALWAYS_STEP);
   const rigs = scene.avatars.map(makeRig);
   const flatten = ({ translation, rotation }) => [...translation, ...rotation, 1, 1, 1];
   const clips = scene.clips.map((clip) =>
-    clip.map(([root, ...body]) => ({ ...root, body: new Float32Array(body.flatMap(flatten)) })),
+    clip.map(([root, ...body]) => ({
+      translation: Float64Array.from(root.translation),
+      rotation: Float64Array.from(root.rotation),
+      body: new Float32Array(body.flatMap(flatten)),
+    })),
   );
   const animated = Int32Array.from(scene.clips[0][0].slice(1).keys());
   const avatars = scene.avatars.map(({ home, clip, firstFrame }, i) => ({
@@ -64,15 +101,9 @@ function timeArrays(scene, seconds, copy) {
     instance: world.createInstance(rigs[i]),
     output: rigs[i].restPose(),
   }));
-  const root = { position: [0.5, 0.5, 0.5], rotation: undefined };
+  const send = makeSender(world, avatars, animated);
   return timeWorld(world, rigs, seconds, (frame) => {
-    for (const { instance, clip, firstFrame, home } of avatars) {
-      const now = clip[(frame + firstFrame) % clip.length];
-      for (let axis = 0; axis < 3; axis++) root.position[axis] = home[axis] + now.translation[axis];
-      root.rotation = now.rotation;
-      instance.setRoot(root);
-      instance.setBones(now.body, animated);
-    }
+    send(frame);
     const stats = world.update(DT);
     for (const avatar of avatars)
       avatar.output = copy ? avatar.instance.getPose(avatar.output) : avatar.instance.viewPose();
@@ -87,8 +118,9 @@ export async function benchJavaScript(crowd, rounds, seconds) {
   const contenders = [
     ["three-vrm", timeThreeVrm],
     ["`tassel/three`", timeThree, 5],
-    ["typed arrays, `viewPose`", (...args) => timeArrays(...args, false), 30],
-    ["typed arrays, `getPose`", (...args) => timeArrays(...args, true), 30],
+    ["typed arrays: a batch in, `viewPose` out", (...args) => timeArrays(...args, sendBatch, false), 30],
+    ["typed arrays: a batch in, `getPose` out", (...args) => timeArrays(...args, sendBatch, true), 30],
+    ["typed arrays: `setBones` in, `viewPose` out", (...args) => timeArrays(...args, sendEach, false), 30],
   ];
   const results = Array.from({ length: rounds }, () => contenders.map(([, time]) => time(scene, seconds)));
   const median = (measure) => results.map(measure).sort((a, b) => a - b)[rounds >> 1];

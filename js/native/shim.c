@@ -55,3 +55,19 @@ static tassel_status list_folder(void *context, const char *folder, void (*found
 void tassel_js_connect_files(tassel_load_options *options) {
     options->files = (tassel_file_reader){.read = read_file, .release = release_file, .list = list_folder};
 }
+
+int32_t tassel_js_send(tassel_world *world, const tassel_instance *ids, int32_t count, const double *roots,
+                       const int32_t *bones, const tassel_transform *poses, int32_t bone_count) {
+    int32_t first_refused = -1;
+    for (int32_t i = 0; i < count; i++, roots += 10, poses += bone_count) {
+        tassel_root root = {{roots[0], roots[1], roots[2]},
+                            {(float)roots[3], (float)roots[4], (float)roots[5], (float)roots[6]},
+                            {(float)roots[7], (float)roots[8], (float)roots[9]}};
+        tassel_status status = tassel_instance_set_root(world, ids[i], &root);
+        if (status == TASSEL_OK && bone_count)
+            status = tassel_instance_set_bones(world, ids[i], bones, poses, bone_count);
+        if (status != TASSEL_OK && status != TASSEL_ERROR_STALE && first_refused < 0)
+            first_refused = i;
+    }
+    return first_refused;
+}

@@ -12,4 +12,9 @@ void tassel_js_connect_files(tassel_load_options *options);
 void tassel_js_connect_progress(tassel_play_options *options);
 tassel_write_fn *tassel_js_writer(void);
 
+/* Gives each instance ten numbers of `roots` and `bone_count` of `poses`, and passes over those that are gone.
+ * Returns the first whose input was refused, or -1. */
+int32_t tassel_js_send(tassel_world *world, const tassel_instance *ids, int32_t count, const double *roots,
+                       const int32_t *bones, const tassel_transform *poses, int32_t bone_count);
+
 #endif

@@ -347,3 +347,45 @@ test("memory may grow in mid-run, and is given back", async () => {
   for (let i = 0; i < 2000; i++) play(false);
   assert.equal(wasm.memory.buffer.byteLength, size);
 });
+
+test("a batch gives the same bits as a call for each instance", () => {
+  const rig = pendulum();
+  const world = new World();
+  const [batched, single] = [0, 1].map(() => [0, 1, 2].map(() => world.createInstance(rig)));
+  const batch = world.createBatch(batched, [2, 0]);
+  assert.deepEqual([...batch.roots.subarray(20)], [0, 0, 0, 0, 0, 0, 1, 1, 1, 1]);
+  assert.deepEqual([...batch.poses.subarray(40, 43)], [0, -0.5, 0]);
+  for (let frame = 0; frame < 20; frame++) {
+    single.forEach((instance, i) => {
+      const angle = 0.02 * frame * (i + 1);
+      const root = { position: [1e7 + angle, i, 0], rotation: [0, Math.sin(angle), 0, Math.cos(angle)] };
+      batch.roots.set([...root.position, ...root.rotation], i * POSE_STRIDE);
+      batch.poses[(2 * i + 1) * POSE_STRIDE + 2] = angle;
+      instance.setRoot(root);
+      instance.setBones(batch.poses.slice(2 * i * POSE_STRIDE, 2 * (i + 1) * POSE_STRIDE), [2, 0]);
+    });
+    batch.send();
+    world.update(DT);
+  }
+  single.forEach((instance, i) => assert.deepEqual(batched[i].getPose(), instance.getPose()));
+  assert.ok(batched[2].getPose()[POSE_STRIDE + 6] < 0.9999, "the hair swings");
+});
+
+test("a batch names the instance that it refuses, and still sends the others", () => {
+  const rig = pendulum();
+  const world = new World();
+  const instances = [0, 1, 2].map(() => world.createInstance(rig));
+  assert.throws(() => world.createBatch(instances, [3]), { code: "not-found", message: /no bone 3/ });
+  assert.throws(() => new World().createBatch(instances), { code: "invalid", message: /another world/ });
+  world.createBatch([]).send();
+
+  const batch = world.createBatch(instances);
+  instances[0].dispose();
+  const newcomer = world.createInstance(rig);
+  [5, NaN, 7].forEach((x, i) => (batch.roots[i * POSE_STRIDE] = x));
+  assert.throws(() => batch.send(), { code: "invalid", message: /^Instance 1 of the batch/ });
+  assert.deepEqual(newcomer.getRoot().position, [0, 0, 0]);
+  assert.deepEqual(instances[2].getRoot().position, [7, 0, 0]);
+  world.dispose();
+  assert.throws(() => batch.send(), { code: "stale" });
+});

@@ -27,7 +27,8 @@ export interface WarmOptions {
 
 const TRANSFORM_BYTES = 4 * POSE_STRIDE;
 const BAD_INPUT = "A root or pose must be finite, with no zero scale; the instance repeats its last output";
-const BAD_BONES = `Each bone must be an index into the rig. ${BAD_INPUT}`;
+/** @internal */
+export const BAD_BONES = `Each bone must be an index into the rig. ${BAD_INPUT}`;
 /** @internal */
 export const BAD_FORCE = "A force must be finite, and its radius not negative";
 const BAD_PLACE = "A position and rotation must be finite";

@@ -5,6 +5,7 @@ import { get, put } from "../wasm/codec.js";
 import { host, wasm } from "../wasm/module.js";
 import { handleOf, Resource } from "../wasm/resource.js";
 import { type Bytes, getBytes, putBytes, putString, reserve, scoped, toBytes } from "../wasm/scratch.js";
+import { InputBatch } from "./batch.js";
 import { Collider } from "./collider.js";
 import type { ColliderDef, Layers } from "./definitions.js";
 import { type Vec3, type Vec3Like, ZERO } from "./geometry.js";
@@ -135,6 +136,11 @@ export class World extends Resource {
       }),
     );
     return new Instance(this, id, rig);
+  }
+
+  /** For a crowd: sends these instances' roots, and these bones of each, in one call a frame. */
+  createBatch(instances: readonly Instance[], bones: ArrayLike<number> = []): InputBatch {
+    return new InputBatch(this, instances, bones);
   }
 
   /** A collider that every instance can hit. The def's `bone` is ignored. */
