@@ -23,11 +23,9 @@
 
 /* Nodes 0 to 3 are TAIL's. Each humanoid bone is node 0, but the head. */
 #define ON_BODY(name) "'" name "':{'node':0},"
-#define LIMBS(side)                                                                                                    \
-    ON_BODY(side "UpperLeg")                                                                                           \
-    ON_BODY(side "LowerLeg")                                                                                           \
-    ON_BODY(side "Foot") ON_BODY(side "UpperArm") ON_BODY(side "LowerArm") ON_BODY(side "Han"                          \
-                                                                                        "d")
+#define LEG(side) ON_BODY(side "UpperLeg") ON_BODY(side "LowerLeg") ON_BODY(side "Foot")
+#define ARM(side) ON_BODY(side "UpperArm") ON_BODY(side "LowerArm") ON_BODY(side "Hand")
+#define LIMBS(side) LEG(side) ARM(side)
 #define HUMANOID(head)                                                                                                 \
     "/extensions/VRMC_vrm/humanoid/humanBones",                                                                        \
         "{" ON_BODY("hips") LIMBS("left") LIMBS("right") head "'spine':{'node':0}}"
