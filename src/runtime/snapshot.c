@@ -1,5 +1,6 @@
 /* A world's state as bytes. One walk measures, saves and restores, so the three cannot drift apart.
  * Strands are written in their instance's order, not their lanes', so any instruction set can read them. */
+#include "models/verlet_rows.h"
 #include "support.h"
 #include "world.h"
 
@@ -61,6 +62,11 @@ static void transfer_lane(stream *s, const tassel_world *world, const lane *l) {
     transfer_column(s, header_cell(l, 0), tassel_model_of(l->group->solver)->header_rows);
     transfer_column(s, joint_cell(l, 0, 0), l->strand->joint_count * l->batch->joint_rows);
     transfer_column(s, extra_cell(l, 0, 0), l->strand->joint_count * l->batch->extra_rows);
+    if (s->from && l->group->solver == TASSEL_VERLET) {
+        /* A kernel loops this often, so a forged count would hang it. tassel_instance_retime bounds the others. */
+        float *substeps = header_cell(l, VERLET_SUBSTEPS).at;
+        *substeps = clamp_float(*substeps, 1, tassel_param_find(TASSEL_VERLET, "substeps")->hard_max);
+    }
 }
 
 static void transfer_instance(stream *s, const tassel_world *world, instance *inst) {

@@ -46,13 +46,25 @@ static trial busy_world(int32_t variant) {
     return run;
 }
 
+/* Finds a setting by its value, so that a kept input still means the same when the layout changes. */
+static void replace_each(uint8_t *bytes, size_t size, float from, float to) {
+    uint32_t bits;
+    memcpy(&bits, &from, sizeof bits);
+    for (size_t at = BODY_AT; at + sizeof bits <= size; at++)
+        if (memcmp(bytes + at, &bits, sizeof bits) == 0)
+            memcpy(bytes + at, &to, sizeof to);
+}
+
 static void damage(fuzz_stream *in, uint8_t *bytes, size_t size) {
     /* Half of it falls near the start, where the counts, flags and clocks are. */
     int32_t kind = fuzz_pick(in, 8);
-    size_t at = fuzz_bits(in) % (kind & 1 ? 400 : size - sizeof(double) + 1);
+    uint32_t place = fuzz_bits(in);
+    size_t at = place % (kind & 1 ? 400 : size - sizeof(double) + 1);
     float value = fuzz_float(in, 0, 2);
     double wide = kind & 4 ? (double)value * value * value * value * value * value * value * value : value;
-    if (kind / 2 == 0)
+    if (place >> 24 == 0xFF)
+        replace_each(bytes, size, (float)(place & 0xFF), value);
+    else if (kind / 2 == 0)
         bytes[at] = (uint8_t)fuzz_pick(in, 256);
     else if (kind / 2 == 1)
         memcpy(bytes + at, &value, sizeof value);
