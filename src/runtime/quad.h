@@ -12,7 +12,13 @@
 typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_bits __attribute__((vector_size(16)));
 
+#ifdef __wasm_simd128__
+/* Left to itself, the compiler merges these into shuffles for which engines have no single instruction. */
+#include <wasm_simd128.h>
+#define SWIZZLE(q, x, y, z, w) ((quad)wasm_i32x4_shuffle(q, q, x, y, z, w))
+#else
 #define SWIZZLE(q, x, y, z, w) ((quad){(q)[x], (q)[y], (q)[z], (q)[w]})
+#endif
 
 static inline quad quad_load(const void *base, size_t offset) {
     quad q;

@@ -164,16 +164,23 @@ INLINE void v_transpose(vf v[4]) {
     v[2] = X86(shuffle_ps)(c, d, 0x44);
     v[3] = X86(shuffle_ps)(c, d, 0xEE);
 }
-#else
-#if defined(SIMD_NEON)
-INLINE vf v_sqrt(vf x) {
-    return (vf)vsqrtq_f32((float32x4_t)x);
-}
-#else
+#elif defined(SIMD_WASM)
 INLINE vf v_sqrt(vf x) {
     return (vf)wasm_f32x4_sqrt((v128_t)x);
 }
-#endif
+/* Engines have one instruction for each of these shuffles, and ten for those that the compiler would pick. */
+INLINE void v_transpose(vf v[4]) {
+    v128_t a = wasm_i32x4_shuffle(v[0], v[1], 0, 4, 1, 5), b = wasm_i32x4_shuffle(v[2], v[3], 0, 4, 1, 5);
+    v128_t c = wasm_i32x4_shuffle(v[0], v[1], 2, 6, 3, 7), d = wasm_i32x4_shuffle(v[2], v[3], 2, 6, 3, 7);
+    v[0] = (vf)wasm_i64x2_shuffle(a, b, 0, 2);
+    v[1] = (vf)wasm_i64x2_shuffle(a, b, 1, 3);
+    v[2] = (vf)wasm_i64x2_shuffle(c, d, 0, 2);
+    v[3] = (vf)wasm_i64x2_shuffle(c, d, 1, 3);
+}
+#else
+INLINE vf v_sqrt(vf x) {
+    return (vf)vsqrtq_f32((float32x4_t)x);
+}
 INLINE void v_transpose(vf v[4]) {
     vf a = {v[0][0], v[1][0], v[0][1], v[1][1]}, b = {v[2][0], v[3][0], v[2][1], v[3][1]};
     vf c = {v[0][2], v[1][2], v[0][3], v[1][3]}, d = {v[2][2], v[3][2], v[2][3], v[3][3]};
@@ -193,6 +200,13 @@ INLINE vf v_min(vf a, vf b) {
 }
 INLINE vf v_max(vf a, vf b) {
     return X86(max_ps)(a, b);
+}
+#elif defined(SIMD_WASM)
+INLINE vf v_min(vf a, vf b) {
+    return (vf)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+}
+INLINE vf v_max(vf a, vf b) {
+    return (vf)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 }
 #else
 INLINE vf v_min(vf a, vf b) {
