@@ -190,6 +190,12 @@ tassel_status tassel_dcl_prepare(tassel_physics_editor *editor) {
                     "added an entry for %s beside the one for %s, as another body shape needs; if it is a new export "
                     "of that model, take its tuning with --rekey --from %s",
                     editor->model->file_name, models->items->key, models->items->key);
-    status = tassel_editor_ensure(editor, models, editor->model->hash, "{}");
+    /* Unlike other keys, a hash in another letter case is another key, as it is to Decentraland. */
+    if (tassel_dcl_entries(editor)) {
+        status = tassel_editor_ensure(editor, models, editor->model->hash, "{}");
+    } else {
+        tassel_json_append(&editor->json, models, editor->model->hash, "{}");
+        status = tassel_json_commit(&editor->json, editor->error);
+    }
     return status == TASSEL_OK ? complete_entries(editor) : status;
 }
