@@ -19,17 +19,20 @@ float tassel_instance_place(instance *inst, vec3 shift, bool advance) {
     const tassel_transform *passed = instance_passed(inst);
     slot_frames *frames = inst->frames;
     frame_bounds bounds = frame_bounds_start();
-    for (int32_t i = 0, count = inst->slot_count; i < count; i++) {
+    if (advance)
+        frames[0].before = frames[0].now;
+    place_root(&frames[0].now, point_offset(inst->origin, inst->root.position), &inst->root);
+    frame_bounds_add(&bounds, &frames[0].before, &frames[0].now, shift);
+    held_frame last = hold_frame(&frames[0].now);
+    for (int32_t i = 1, count = inst->slot_count; i < count; i++) {
         if (advance)
             frames[i].before = frames[i].now;
-        if (i == 0) {
-            place_root(&frames[0].now, point_offset(inst->origin, inst->root.position), &inst->root);
-        } else if (slots[i].passed != NONE16) {
-            place_child(&frames[i].now, &frames[slots[i].parent].now, &passed[slots[i].passed]);
-        } else {
-            tassel_transform local = instance_input(inst, slots[i].bone);
-            place_child(&frames[i].now, &frames[slots[i].parent].now, &local);
-        }
+        if (slots[i].parent != i - 1)
+            last = hold_frame(&frames[slots[i].parent].now);
+        tassel_transform simulated;
+        if (slots[i].passed == NONE16)
+            simulated = instance_input(inst, slots[i].bone);
+        last = place_child(&frames[i].now, last, slots[i].passed == NONE16 ? &simulated : &passed[slots[i].passed]);
         frame_bounds_add(&bounds, &frames[i].before, &frames[i].now, shift);
     }
     float furthest = frame_bounds_furthest(&bounds);

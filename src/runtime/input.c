@@ -29,15 +29,20 @@ static tassel_status refuse(instance *inst) {
 
 static inline tassel_status take_root(instance *inst, const tassel_root *root) {
     /* Field by field: the host has just written these, and a wider read would wait for those writes. */
-    tassel_point position = root->position;
-    tassel_transform turn = {{0, 0, 0}, root->rotation, root->scale};
-    if (!point_usable(position) || !transforms_usable(&turn, 1))
-        return refuse(inst);
     tassel_root *own = &inst->root;
-    if (position.x == own->position.x && position.y == own->position.y && position.z == own->position.z &&
-        same_bytes(&own->rotation, &turn.rotation, sizeof(quat)) && same_bytes(&own->scale, &turn.scale, sizeof(vec3)))
+    tassel_point position = root->position;
+    quat turn = root->rotation;
+    vec3 scale = root->scale;
+    bool same_scale = scale.x == own->scale.x && scale.y == own->scale.y && scale.z == own->scale.z;
+    if (same_scale && position.x == own->position.x && position.y == own->position.y && position.z == own->position.z &&
+        turn.x == own->rotation.x && turn.y == own->rotation.y && turn.z == own->rotation.z &&
+        turn.w == own->rotation.w)
         return TASSEL_OK;
-    *own = (tassel_root){position, turn.rotation, turn.scale};
+    if (!point_usable(position) || !quat_usable(turn) || (!same_scale && !scale_usable(scale)))
+        return refuse(inst);
+    own->position = position;
+    own->rotation = turn;
+    own->scale = scale;
     inst->flags |= ROOT_MOVED;
     return TASSEL_OK;
 }

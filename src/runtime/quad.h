@@ -66,7 +66,17 @@ static inline bool transforms_usable(const tassel_transform *t, int32_t count) {
     return (halves[0] & halves[1]) == UINT64_MAX;
 }
 
-static inline void place_child(frame *child, const frame *parent, const tassel_transform *local) {
+/* A frame in registers. Its scale is also kept apart, so that a child's offset need not wait for its position. */
+typedef struct held_frame {
+    quad spot, turn, size;
+} held_frame;
+
+static inline held_frame hold_frame(const frame *f) {
+    quad spot = quad_load(f, 0);
+    return (held_frame){spot, quad_load(f, offsetof(frame, rotation)), SWIZZLE(spot, 3, 3, 3, 3)};
+}
+
+static inline held_frame place_child(frame *child, held_frame parent, const tassel_transform *local) {
     quad b = quad_load(local, offsetof(tassel_transform, rotation));
     float scale = local->scale.x;
     if (scale != local->scale.y || scale != local->scale.z || !(fabsf(quad_sum(b * b)[0] - 1) < 1e-6f)) {
@@ -74,14 +84,15 @@ static inline void place_child(frame *child, const frame *parent, const tassel_t
         b = quad_load(&own, offsetof(frame, rotation));
         scale = own.scale;
     }
-    quad spot = quad_load(parent, 0), a = quad_load(parent, offsetof(frame, rotation));
-    quad offset = quad_rotate(a, quad_xyz(quad_load(local, 0)) * SWIZZLE(spot, 3, 3, 3, 3));
+    quad spot = parent.spot, a = parent.turn;
+    quad offset = quad_rotate(a, quad_xyz(quad_load(local, 0)) * parent.size);
     spot = (spot + offset) * (quad){1, 1, 1, scale};
     quad turn = (SWIZZLE(a, 3, 3, 3, 3) * b + quad_negate_w(SWIZZLE(a, 0, 1, 2, 0) * SWIZZLE(b, 3, 3, 3, 0))) +
                 (quad_negate_w(SWIZZLE(a, 1, 2, 0, 1) * SWIZZLE(b, 2, 0, 1, 1)) -
                  SWIZZLE(a, 2, 0, 1, 2) * SWIZZLE(b, 1, 2, 0, 2));
     memcpy(child, &spot, sizeof spot);
     memcpy(&child->rotation, &turn, sizeof turn);
+    return (held_frame){spot, turn, parent.size * scale};
 }
 
 /* In two stores, as it will be read: a read that spans several smaller stores waits for them all. */
@@ -135,8 +146,14 @@ static inline bool transforms_usable(const tassel_transform *t, int32_t count) {
     return true;
 }
 
-static inline void place_child(frame *child, const frame *parent, const tassel_transform *local) {
-    *child = frame_child(parent, local);
+typedef frame held_frame;
+
+static inline held_frame hold_frame(const frame *f) {
+    return *f;
+}
+
+static inline held_frame place_child(frame *child, held_frame parent, const tassel_transform *local) {
+    return *child = frame_child(&parent, local);
 }
 
 static inline void place_root(frame *out, vec3 position, const tassel_root *root) {

@@ -21,11 +21,13 @@ tassel_status tassel_world_begin(tassel_world *world, double dt, int32_t *job_co
     return TASSEL_OK;
 }
 
+enum { FAR = 10, NEAR = 3 }; /* instances ahead */
+
 /* In two stages, since an instance's first lines say where the rest is. Kernels will write its pose. */
 static void fetch_ahead(const cluster *c, int32_t i) {
-    enum { FAR = 10, NEAR = 3 };
+
     if (i + FAR < c->instance_count)
-        prefetch(c->instances[i + FAR], c->instances[i]->awake_count ? 3 * CACHE_LINE : 1);
+        prefetch(c->instances[i + FAR], 3 * CACHE_LINE);
     const instance *inst = i + NEAR < c->instance_count ? c->instances[i + NEAR] : NULL;
     if (!inst || !inst->awake_count)
         return;
@@ -44,7 +46,10 @@ static void prepare_instances(const tassel_world *world, cluster *c, float secon
                    wind_gusts(&world->wind);
     for (int32_t i = 0; i < c->instance_count; i++) {
         instance *inst = c->instances[i];
-        fetch_ahead(c, i);
+        if (inst->awake_count)
+            fetch_ahead(c, i);
+        else if (i + FAR < c->instance_count)
+            prefetch(c->instances[i + FAR], 1);
         if (inst->flags & BOUND)
             tassel_instance_read_binding(inst);
         if ((culling || inst->flags & (CULLED | FADED)) && tassel_instance_cull(world, inst, seconds)) {
