@@ -29,10 +29,12 @@ float tassel_instance_place(instance *inst, vec3 shift, bool advance) {
             frames[i].before = frames[i].now;
         if (slots[i].parent != i - 1)
             last = hold_frame(&frames[slots[i].parent].now);
-        tassel_transform simulated;
-        if (slots[i].passed == NONE16)
-            simulated = instance_input(inst, slots[i].bone);
-        last = place_child(&frames[i].now, last, slots[i].passed == NONE16 ? &simulated : &passed[slots[i].passed]);
+        if (slots[i].passed != NONE16) {
+            last = place_child(&frames[i].now, last, &passed[slots[i].passed]);
+        } else {
+            tassel_transform simulated = instance_input(inst, slots[i].bone);
+            last = place_child(&frames[i].now, last, &simulated);
+        }
         frame_bounds_add(&bounds, &frames[i].before, &frames[i].now, shift);
     }
     float furthest = frame_bounds_furthest(&bounds);
