@@ -7,13 +7,11 @@
 static void sit_out(instance *inst) {
     inst->cluster->stats.skipped_poses++;
     inst->flags &= ~(uint32_t)INPUT_REFUSED;
-    for (int32_t i = 0; i < inst->strand_count; i++)
-        inst->strands[i].batch->flags[LANES_HELD] |= 1u << inst->strands[i].lane;
+    mark_strands(all_strands(inst), LANES_HELD, true);
 }
 
 static void follow_joints(instance *inst) {
-    for (int32_t i = 0; i < inst->strand_count; i++)
-        inst->strands[i].batch->flags[LANES_ANIMATED] |= 1u << inst->strands[i].lane;
+    mark_strands(all_strands(inst), LANES_ANIMATED, true);
     for (int32_t i = 0; inst->flags & JOINTS_RESHAPED && i < inst->strand_count; i++) {
         lane l = instance_lane(inst, i);
         const model *m = tassel_model_of(l.group->solver);
@@ -71,19 +69,18 @@ static bool move_frames(instance *inst, vec3 *shift, float seconds) {
 }
 
 static void start(const tassel_world *world, instance *inst) {
-    strand_range all = {inst, 0, inst->strand_count};
+    strand_range all = all_strands(inst);
     tassel_instance_hold_frames(inst);
     tassel_instance_request(&all, REQUEST_RESET);
     tassel_instance_serve_requests(world, inst, (vec3){0, 0, 0}, 0);
     if (inst->rig->settings.prewarm) {
         inst->cluster->has_newborn = true;
-        for (int32_t i = 0; i < all.end; i++)
-            inst->strands[i].batch->flags[LANES_WARMING] |= 1u << inst->strands[i].lane;
+        mark_strands(all, LANES_WARMING, true);
     }
     inst->flags &= ~(uint32_t)UNSTARTED;
 }
 
-void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds) {
+bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force) {
     inst->flags &= ~(uint32_t)(DISTURBED | LINKS_STILL);
     uint32_t flags = inst->flags;
     vec3 shift = {0, 0, 0};
@@ -93,7 +90,7 @@ void tassel_instance_prepare(const tassel_world *world, instance *inst, float se
             tassel_instance_hold_frames(inst);
         if (moved || flags & INPUT_REFUSED) {
             sit_out(inst);
-            return;
+            return false;
         }
     }
     if (flags & POSE_MOVED)
@@ -111,9 +108,9 @@ void tassel_instance_prepare(const tassel_world *world, instance *inst, float se
     else if (inst->flags & HAS_REQUESTS || shift.x != 0 || shift.y != 0 || shift.z != 0)
         tassel_instance_serve_requests(world, inst, shift, seconds);
 
-    for (int32_t i = 0; world->has_force && i < inst->strand_count; i++) {
+    for (int32_t i = 0; force && i < inst->strand_count; i++) {
         lane l = instance_lane(inst, i);
-        tassel_lane_add_force(&l, world->force);
+        tassel_lane_add_force(&l, *force);
     }
     inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | JOINTS_TURNED | JOINTS_RESHAPED | RETUNED |
                                (seconds > 0 ? FRAMES_PENDING : 0));
@@ -121,4 +118,5 @@ void tassel_instance_prepare(const tassel_world *world, instance *inst, float se
         inst->flags |= DISTURBED;
     if (inst->awake_count < inst->strand_count)
         tassel_instance_wake_disturbed(world, inst);
+    return true;
 }

@@ -17,7 +17,8 @@ static float shown_blend(const job *j, int64_t time, int32_t rate) {
     return j->world->def.interpolate ? step_phase(time, rate) : 1;
 }
 
-static void blend_bone(const instance *inst, tassel_transform *pose, int32_t bone, float weight) {
+static void blend_bone(instance *inst, int32_t bone, float weight) {
+    tassel_transform *pose = inst->pose;
     tassel_transform input = instance_input(inst, bone);
     if (weight > 0) {
         input.translation = vec3_lerp(input.translation, pose[bone].translation, weight);
@@ -31,11 +32,11 @@ static void blend_weights(const batch *b, const pass *p) {
     EACH_LANE (i, p->output & b->flags[LANES_BLENDED]) {
         lane l = batch_lane(b, i);
         float weight = *header_cell(&l, ROW_WEIGHT).at * l.instance->weight * l.instance->fade;
-        tassel_transform *pose = l.instance->pose;
+
         for (int k = 0; weight < 1 && k < l.strand->joint_count; k++)
-            blend_bone(l.instance, pose, l.joints[k].bone, weight);
+            blend_bone(l.instance, l.joints[k].bone, weight);
         if (weight < 1 && l.strand->aims_root)
-            blend_bone(l.instance, pose, l.group->bones[0], weight);
+            blend_bone(l.instance, l.group->bones[0], weight);
     }
 }
 

@@ -25,7 +25,6 @@ enum { FAR = 10, NEAR = 3 }; /* instances ahead */
 
 /* In two stages, since an instance's first lines say where the rest is. Kernels will write its pose. */
 static void fetch_ahead(const cluster *c, int32_t i) {
-
     if (i + FAR < c->instance_count)
         prefetch(c->instances[i + FAR], 3 * CACHE_LINE);
     const instance *inst = i + NEAR < c->instance_count ? c->instances[i + NEAR] : NULL;
@@ -57,7 +56,7 @@ static void prepare_instances(const tassel_world *world, cluster *c, float secon
             continue;
         }
         if (stirred || inst->flags & ~(uint32_t)(BOUND | FADED))
-            tassel_instance_prepare(world, inst, seconds);
+            tassel_instance_prepare(world, inst, seconds, world->has_force ? &world->force : NULL);
         c->stats.awake += inst->awake_count > 0;
     }
     c->stats.asleep = c->instance_count - c->stats.awake - c->stats.culled;
@@ -90,7 +89,7 @@ void tassel_world_solve(tassel_world *world, int32_t index) {
         if (j.cluster->batches[i]->calm)
             tassel_batch_sleep(world, j.cluster->batches[i], j.cluster->batches[i]->calm);
     for (int32_t i = 0; i < j.cluster->batch_count; i++)
-        finish_batch(j.cluster->batches[i], seconds > 0);
+        finish_batch(j.cluster->batches[i], j.closes);
 }
 
 void tassel_world_apply(tassel_world *world, int32_t index) {

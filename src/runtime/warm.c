@@ -39,27 +39,20 @@ void tassel_cluster_prewarm(const tassel_world *world, cluster *c) {
     warm_lanes(world, c, -1, PREWARM_SPEED);
 }
 
-static void mark_warming(const strand_range *range, bool on) {
-    for (int32_t i = range->first; i < range->end; i++) {
-        lane l = instance_lane(range->instance, i);
-        lane_mark(&l, LANES_WARMING, on);
-    }
-}
-
 /* Between updates no job is running, so LANES_WARMING is free to pick the lanes to show. */
 static void show(const tassel_world *world, instance *inst) {
-    strand_range all = {inst, 0, inst->rig->strand_count};
+    strand_range all = all_strands(inst);
     job j = {world, inst->cluster, world->clock.span, false, SLEEP_SPEED, false};
-    mark_warming(&all, true);
+    mark_strands(all, LANES_WARMING, true);
     for (int32_t i = 0; i < j.cluster->batch_count; i++)
         if (!j.cluster->batches[i]->linked)
             tassel_job_output(&j, j.cluster->batches[i], j.cluster->batches[i]->flags[LANES_WARMING]);
     tassel_job_output_linked(&j, LANES_WARMING);
-    mark_warming(&all, false);
+    mark_strands(all, LANES_WARMING, false);
 }
 
 /* Brings the instance to the input it was last sent, as a pause would. False if that input is bad. */
-static bool catch_up(tassel_world *world, instance *inst) {
+static bool catch_up(const tassel_world *world, instance *inst) {
     if (inst->flags & BOUND)
         tassel_instance_read_binding(inst);
     if (inst->flags & INPUT_REFUSED)
@@ -67,16 +60,9 @@ static bool catch_up(tassel_world *world, instance *inst) {
     if (inst->flags & (ROOT_MOVED | POSE_MOVED | FRAMES_PENDING))
         tassel_instance_request(&(strand_range){inst, 0, inst->rig->strand_count}, REQUEST_TELEPORT);
     /* The world's force is for the next update to hand out. */
-    bool has_force = world->has_force;
-    world->has_force = false;
-    tassel_instance_prepare(world, inst, 0);
-    world->has_force = has_force;
-    for (int32_t i = 0; i < inst->rig->strand_count; i++) {
-        lane l = instance_lane(inst, i);
-        if (lane_is(&l, LANES_HELD))
-            return false;
-        lane_mark(&l, LANES_STILL, false);
-    }
+    if (!tassel_instance_prepare(world, inst, 0, NULL))
+        return false;
+    mark_strands(all_strands(inst), LANES_STILL, false);
     return true;
 }
 
@@ -96,11 +82,11 @@ tassel_status tassel_instance_warm(tassel_world *world, tassel_instance id, int3
         if (!catch_up(world, inst))
             return TASSEL_ERROR_INVALID;
         /* A first pose's own pre-warm is replaced for these strands, and still due for the others. */
-        mark_warming(&range, false);
+        mark_strands(range, LANES_WARMING, false);
         if (inst->cluster->has_newborn)
             tassel_cluster_prewarm(world, inst->cluster);
         tassel_instance_wake(inst);
-        mark_warming(&range, true);
+        mark_strands(range, LANES_WARMING, true);
         calm = warm_lanes(world, inst->cluster, min_float(max_seconds, LONGEST_WARM), settle_speed);
         show(world, inst);
     }

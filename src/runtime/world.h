@@ -186,6 +186,17 @@ typedef struct strand_range {
     int32_t first, end;
 } strand_range;
 
+static inline strand_range all_strands(instance *inst) {
+    return (strand_range){inst, 0, inst->strand_count};
+}
+
+static inline void mark_strands(strand_range range, enum lane_flag flag, bool on) {
+    for (int32_t i = range.first; i < range.end; i++) {
+        const instance_strand *placed = &range.instance->strands[i];
+        lane_mark(&(lane){.batch = placed->batch, .index = placed->lane}, flag, on);
+    }
+}
+
 /* instance.c */
 tassel_status tassel_select_strands(const tassel_world *world, tassel_instance id, int32_t group, strand_range *range,
                                     tassel_error *error);
@@ -230,7 +241,8 @@ void tassel_instance_place_colliders(instance *inst, bool advance);
 const frame *tassel_instance_output_frames(const instance *inst, tassel_point origin);
 
 /* prepare.c */
-void tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds);
+/* `force`, which may be NULL, goes to every strand. False if the input is bad and the instance sits out. */
+bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force);
 
 /* jumps.c */
 void tassel_instance_find_jumps(instance *inst, vec3 shift, float seconds);
