@@ -19,7 +19,11 @@ list(REMOVE_ITEM helpers ${programs})
 add_library(tests_fuzz STATIC ${helpers})
 tassel_configure_test(tests_fuzz)
 
-add_custom_target(fuzzers)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/fuzz/samples/made
+  COMMAND sh ${PROJECT_SOURCE_DIR}/tests/fuzz/sample-seeds.sh $<TARGET_FILE:tassel_cli> ${PROJECT_BINARY_DIR}/fuzz/samples
+  COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/fuzz/samples/made
+  DEPENDS tassel_cli tests/fuzz/sample-seeds.sh)
+add_custom_target(fuzzers ALL DEPENDS ${PROJECT_BINARY_DIR}/fuzz/samples/made)
 foreach(program ${programs})
   cmake_path(GET program STEM name)
   add_executable(${name} ${program})

@@ -16,9 +16,11 @@ target=$1
 work=$build/fuzz
 log=$work/$target.log
 mkdir -p "$work/corpus/$target" "$work/failed"
-known=$(ls -d tests/fuzz/seeds/"$target" tests/fuzz/cases/"$target" 2>/dev/null || true)
+known=$(ls -d "$work/samples/$target" tests/fuzz/seeds/"$target" tests/fuzz/cases/"$target" 2>/dev/null || true)
+# Room for the generated wearable. Other inputs find more when they stay short.
+case $target in gltf | vrm) longest=65536 ;; *) longest=8192 ;; esac
 # Without FUZZ_SEED, each run picks a seed of its own.
-"$work/fuzz_$target" -max_total_time="$seconds" -seed="${FUZZ_SEED:-0}" -max_len=8192 -timeout=60 \
+"$work/fuzz_$target" -max_total_time="$seconds" -seed="${FUZZ_SEED:-0}" -max_len=$longest -timeout=60 \
     -malloc_limit_mb=512 -print_funcs=0 -artifact_prefix="$work/failed/$target-" "$work/corpus/$target" $known >"$log" 2>&1 || {
     grep -v '^#[0-9]*	' "$log" | tail -n 60
     echo "fuzz $target FAILED. Once it is fixed, keep the input in tests/fuzz/cases/$target/."
