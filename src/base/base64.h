@@ -1,10 +1,10 @@
-/* Base64 (RFC 4648). */
+/* Decoding base64 (RFC 4648). */
 #ifndef TASSEL_BASE64_H
 #define TASSEL_BASE64_H
 
-#include "buffer.h"
-
-void tassel_base64_encode(tassel_buffer *out, const void *bytes, size_t size);
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* The most bytes that `length` characters can hold. */
 static inline size_t tassel_base64_capacity(size_t length) {

@@ -24,6 +24,11 @@ typedef struct tassel_warnings {
     int32_t count;
 } tassel_warnings;
 
+/* NULL for a bad index. */
+static inline const char *tassel_warning_at(const tassel_warnings *warnings, int32_t index) {
+    return index >= 0 && index < warnings->count ? warnings->items[index] : NULL;
+}
+
 /* When memory runs out the warning is lost and `arena->failed` is set. */
 void tassel_warn(tassel_warnings *warnings, tassel_arena *arena, const char *format, ...) TASSEL_PRINTF(3, 4);
 void tassel_vwarn(tassel_warnings *warnings, tassel_arena *arena, const char *format, va_list arguments)

@@ -25,7 +25,7 @@ int32_t tassel_model_warning_count(const tassel_model *model) {
 }
 
 const char *tassel_model_warning(const tassel_model *model, int32_t index) {
-    return index >= 0 && index < model->warnings.count ? model->warnings.items[index] : NULL;
+    return tassel_warning_at(&model->warnings, index);
 }
 
 int32_t tassel_model_bone_count(const tassel_model *model) {
@@ -122,25 +122,5 @@ tassel_status tassel_model_need_clip(const tassel_model *model, int32_t clip, ta
                            model->clip_count, clip);
     if (model->clips[clip].compressed)
         return refuse_compressed(model, "clip", model->clips[clip].name, model->clips[clip].compressed, error);
-    return TASSEL_OK;
-}
-
-void tassel_bytes_free(tassel_bytes *bytes) {
-    if (!bytes)
-        return;
-    tassel_release(&bytes->allocator, bytes->data, bytes->capacity);
-    *bytes = (tassel_bytes){0};
-}
-
-tassel_status tassel_bytes_take(tassel_buffer *buffer, tassel_bytes *bytes, tassel_error *error) {
-    *bytes = (tassel_bytes){0};
-    if (!buffer->data && tassel_buffer_extend(buffer, 1))
-        tassel_buffer_truncate(buffer, 0);
-    if (buffer->failed) {
-        tassel_buffer_free(buffer);
-        return tassel_out_of_memory(error);
-    }
-    *bytes = (tassel_bytes){(uint8_t *)buffer->data, buffer->size, buffer->capacity, buffer->allocator};
-    *buffer = tassel_buffer_make(&bytes->allocator);
     return TASSEL_OK;
 }

@@ -3,12 +3,10 @@
 #include "map.h"
 #include "sha256.h"
 #include "suggest.h"
+#include "support.h"
 #include "text.h"
 
-#include <setjmp.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static void sha256_gives_the_published_digests(void **state) {
     (void)state;
@@ -35,7 +33,7 @@ static void base64_gives_the_published_text(void **state) {
     for (int i = 0; i < TASSEL_COUNT(vectors); i++) {
         char text[16];
         tassel_buffer out = tassel_buffer_over(text, sizeof text);
-        tassel_base64_encode(&out, "foobar", (size_t)i);
+        test_base64_encode(&out, "foobar", (size_t)i);
         assert_string_equal(text, vectors[i]);
         assert_true(tassel_base64_decode(text, out.size, bytes, &size));
         assert_int_equal(size, i);

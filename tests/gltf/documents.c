@@ -1,5 +1,4 @@
 #include "documents.h"
-#include "base64.h"
 
 #include <string.h>
 
@@ -8,7 +7,7 @@ tassel_buffer make_gltf(const char *members, const void *data, size_t size) {
     tassel_buffer_printf(&text, "{'asset':{'version':'2.0'},%s", members);
     if (data) {
         tassel_buffer_printf(&text, ",'buffers':[{'byteLength':%zu,'uri':'data:application/octet-stream;base64,", size);
-        tassel_base64_encode(&text, data, size);
+        test_base64_encode(&text, data, size);
         tassel_buffer_string(&text, "'}]");
         if (!strstr(members, "'bufferViews'"))
             tassel_buffer_printf(&text, ",'bufferViews':[{'buffer':0,'byteLength':%zu}]", size);

@@ -122,7 +122,7 @@ static void json_edits_apply_in_order(void **state) {
     const tassel_gltf_edit edits[] = {{"/extensions/Old", NULL},     {"/extensions/New", "{\"a/b\":1}"},
                                       {"/extensions/New/a~1b", "2"}, {"/nodes/0/extras/list/-", "true"},
                                       {"/no/such/thing", NULL},      {"/nodes/5/name", "\"x\""}};
-    tassel_gltf_changes changes = {NULL, edits, 5, (const char *[]){"New"}, 1, (const char *[]){"Old"}, 1};
+    tassel_gltf_changes changes = {edits, 5, (const char *[]){"New"}, 1, (const char *[]){"Old"}, 1};
     tassel_bytes glb;
     assert_int_equal(tassel_gltf_write(model, &changes, &glb, NULL), TASSEL_OK);
     tassel_model *copy = load_glb(glb);

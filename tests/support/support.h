@@ -30,6 +30,9 @@ tassel_load_options test_data_options(test_folder *folder, const char *name);
 /* Loads a model of the test data, or skips or fails the test. */
 tassel_model *test_load_data(const char *name);
 
+struct tassel_buffer;
+void test_base64_encode(struct tassel_buffer *out, const void *bytes, size_t size);
+
 /* ---- Memory ----------------------------------------------------------------------------------- */
 
 /* Start it zeroed. A release with the wrong size fails the test. For one thread. */

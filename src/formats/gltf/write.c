@@ -72,7 +72,7 @@ static void build_document(gltf_writer *writer, const tassel_gltf_changes *chang
         tassel_draft_string(asset, "generator", "Tassel");
         tassel_draft_string(asset, "version", "2.0");
     }
-    tassel_gltf_plan_clips(writer, changes->clip);
+    tassel_gltf_plan_clips(writer);
     tassel_gltf_pack_buffers(writer);
     tassel_gltf_write_scene(writer);
     tassel_gltf_write_meshes(writer);

@@ -12,7 +12,6 @@ typedef struct tassel_gltf_edit {
 } tassel_gltf_edit;
 
 typedef struct tassel_gltf_changes {
-    const tassel_clip *clip; /* added, or put in place of the animation with its name; may be NULL */
     const tassel_gltf_edit *edits;
     int32_t edit_count;
     const char *const *used_extensions; /* listed in extensionsUsed, if they are not yet */

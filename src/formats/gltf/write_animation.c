@@ -115,7 +115,7 @@ static void plan_clip(gltf_writer *writer, const tassel_clip *clip, int32_t repl
         replaced[replaces] = true;
 }
 
-void tassel_gltf_plan_clips(gltf_writer *writer, const tassel_clip *extra) {
+void tassel_gltf_plan_clips(gltf_writer *writer) {
     const tassel_model *model = writer->model;
     int32_t loaded = tassel_gltf_loaded_count(writer, "animations");
     bool *replaced = TASSEL_NEW(&writer->arena, bool, loaded);
@@ -123,18 +123,9 @@ void tassel_gltf_plan_clips(gltf_writer *writer, const tassel_clip *extra) {
         return;
     for (int32_t i = 0; i < model->clip_count; i++) {
         const tassel_clip *clip = &model->clips[i];
-        if (clip->borrowed)
-            continue;
-        if (extra && extra->name && strcmp(extra->name, clip->name) == 0) {
-            clip = extra;
-            extra = NULL;
-        } else if (i < loaded && clip->is_loaded) {
-            continue;
-        }
-        plan_clip(writer, clip, i < loaded ? i : -1, replaced);
+        if (!clip->borrowed && !(i < loaded && clip->is_loaded))
+            plan_clip(writer, clip, i < loaded ? i : -1, replaced);
     }
-    if (extra)
-        plan_clip(writer, extra, -1, replaced);
     if (writer->clip_count > 0 && loaded > 0)
         free_replaced(writer, replaced);
 }

@@ -74,7 +74,7 @@ const char *tassel_gltf_array_key(gltf_writer *writer, const void *values, size_
 
 /* ---- write_animation.c ---- */
 
-void tassel_gltf_plan_clips(gltf_writer *writer, const tassel_clip *extra);
+void tassel_gltf_plan_clips(gltf_writer *writer);
 void tassel_gltf_write_animations(gltf_writer *writer);
 
 /* ---- write_scene.c, write_mesh.c ---- */

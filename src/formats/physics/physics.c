@@ -51,7 +51,7 @@ int32_t tassel_physics_warning_count(const tassel_physics *physics) {
 }
 
 const char *tassel_physics_warning(const tassel_physics *physics, int32_t index) {
-    return index >= 0 && index < tassel_physics_warning_count(physics) ? physics->warnings.items[index] : NULL;
+    return physics ? tassel_warning_at(&physics->warnings, index) : NULL;
 }
 
 int32_t tassel_physics_group_count(const tassel_physics *physics) {

@@ -105,7 +105,7 @@ int32_t tassel_renderer_warning_count(const tassel_renderer *renderer) {
 }
 
 const char *tassel_renderer_warning(const tassel_renderer *renderer, int32_t index) {
-    return index >= 0 && index < renderer->warnings.count ? renderer->warnings.items[index] : NULL;
+    return tassel_warning_at(&renderer->warnings, index);
 }
 
 int32_t tassel_renderer_triangle_count(const tassel_renderer *renderer) {
