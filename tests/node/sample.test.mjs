@@ -18,6 +18,21 @@ test("the default is the character, in a folder that is made for it", () => {
   refuse(["sample"], /which folder/);
 });
 
+test("a file that differs from the sample's is replaced only with --force", () => {
+  const args = ["sample", "wearable", "-o", file("own")];
+  succeed(args);
+  succeed(args);
+  const original = fs.readFileSync(file("own/hair.json"), "utf8");
+  const tuned = original.replace("0.35", "0.45");
+  fs.writeFileSync(file("own/hair.json"), tuned);
+  fs.rmSync(file("own/hair.glb"));
+  refuse(args, /hair\.json is there already.*--force/);
+  assert.deepEqual(fs.readdirSync(file("own")), ["hair.json"]);
+  assert.equal(fs.readFileSync(file("own/hair.json"), "utf8"), tuned);
+  succeed([...args, "--force"]);
+  assert.equal(fs.readFileSync(file("own/hair.json"), "utf8"), original);
+});
+
 test("the Khronos validator has no error or warning for any sample", async () => {
   const models = stdout.split("\n").filter((path) => path.endsWith(".glb"));
   assert.ok(models.length >= 2);
