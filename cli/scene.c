@@ -20,7 +20,7 @@ static const cli_option motion_options[] = {
      .help = "an animation in the model or in another file (glTF, .vrma, .animation.json); default: the model's first, "
              "unless --motion is given"},
     {"motion", CLI_CHOICE, "NAME", "move the whole character, with or without a clip",
-     .choices = "still|walk|sprint|stop|jump|strafe|spin|shake|teleport"},
+     .choices = "still|walk|sprint|stop|jump|strafe|spin|shake|teleport|circle"},
     {"seconds", CLI_NUMBER, "S", "how long; a shorter clip repeats; default: the clip's length, else 4", .max = 1e15},
     {"fps", CLI_NUMBER, "N", "frames a second; default 60", .min = 0.001, .max = 1e9},
     {"frame-times", CLI_PATH, "FILE",

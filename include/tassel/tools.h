@@ -22,14 +22,15 @@ enum { TASSEL_NO_CLIP = -1 };
 /* Moves the whole character, with or without a clip. Each starts from a standstill at the origin. */
 typedef enum tassel_motion {
     TASSEL_MOTION_STILL,
-    TASSEL_MOTION_WALK,    /* forward at 1.4 m/s; with no clip it also bobs and sways */
-    TASSEL_MOTION_SPRINT,  /* forward at 5.6 m/s */
-    TASSEL_MOTION_STOP,    /* sprints for 1.5 s, then brakes hard */
-    TASSEL_MOTION_JUMP,    /* 0.8 m straight up, every 1.6 s */
-    TASSEL_MOTION_STRAFE,  /* left and back at 3 m/s, 2 s each way */
-    TASSEL_MOTION_SPIN,    /* a turn a second, to the left */
-    TASSEL_MOTION_SHAKE,   /* from side to side with a twist, twice a second */
-    TASSEL_MOTION_TELEPORT /* after 1 s, 100 m forward and about-face */
+    TASSEL_MOTION_WALK,     /* forward at 1.4 m/s; with no clip it also bobs and sways */
+    TASSEL_MOTION_SPRINT,   /* forward at 5.6 m/s */
+    TASSEL_MOTION_STOP,     /* sprints for 1.5 s, then brakes hard */
+    TASSEL_MOTION_JUMP,     /* 0.8 m straight up, every 1.6 s */
+    TASSEL_MOTION_STRAFE,   /* left and back at 3 m/s, 2 s each way */
+    TASSEL_MOTION_SPIN,     /* a turn a second, to the left */
+    TASSEL_MOTION_SHAKE,    /* from side to side with a twist, twice a second */
+    TASSEL_MOTION_TELEPORT, /* after 1 s, 100 m forward and about-face */
+    TASSEL_MOTION_CIRCLE    /* strafes left round a point 2 m ahead, facing it, a lap in 4 s */
 } tassel_motion;
 
 /* "still", "walk" and so on; NULL past the last. */

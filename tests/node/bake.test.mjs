@@ -82,7 +82,7 @@ test("--loop closes a motion that never repeats, in pose and in speed", () => {
 });
 
 test("--loop fits a built-in motion to its length, and closes the clip's own seam", () => {
-  for (const motion of ["walk", "stop", "jump", "strafe", "spin", "shake", "teleport"]) {
+  for (const motion of ["walk", "stop", "jump", "strafe", "spin", "shake", "teleport", "circle"]) {
     for (const { path, values } of bake(chain, ...rigOf(chainGroups.spring), "--clip", "sway", "--motion", motion, "--loop")) {
       if (path === "rotation") below(degreesBetween(values[0], values.at(-1)), 1e-3);
       else if (!["walk", "stop"].includes(motion)) below(distance(values[0], values.at(-1)), 1e-5);

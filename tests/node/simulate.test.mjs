@@ -136,6 +136,13 @@ test("the motions go where their descriptions say", () => {
   below(Math.abs(speed("stop", 0.5, 2) - 5.6) + Math.abs(speed("stop", 2, 2)), 1e-5);
   below(Math.abs(speed("strafe", 1, 0) - 3) + Math.abs(speed("strafe", 3, 0) + 3), 1e-5);
   below(distance(head("jump", 0.6).position, [0, 2.5, 0]), 1e-5);
+  for (const time of [1, 2, 3]) {
+    const { position: [x, , z], rotation } = head("circle", time);
+    const toCenter = Math.atan2(-x, 2 - z);
+    below(Math.abs(Math.hypot(x, 2 - z) - 2), 1e-5);
+    below(degreesBetween(rotation, [0, Math.sin(toCenter / 2), 0, Math.cos(toCenter / 2)]), 0.05);
+  }
+  below(distance(head("circle", 1.175).position, [2, 1.7, 2]), 1e-5); // the start's easing costs 0.175 s
   below(distance(head("teleport", 2).position, [0, 1.7, 100]), 1e-5);
   for (const frame of simulate(...spring, "--motion", "teleport")) below(distance(swing(frame), [0, -0.4, 0]), 0.001);
 });

@@ -11,7 +11,7 @@ import { type ClipRef, Model } from "./model.js";
 import { Physics } from "./physics.js";
 
 /** Ways to move the whole character, with or without a clip. */
-export const MOTIONS = ["still", "walk", "sprint", "stop", "jump", "strafe", "spin", "shake", "teleport"] as const;
+export const MOTIONS = ["still", "walk", "sprint", "stop", "jump", "strafe", "spin", "shake", "teleport", "circle"] as const;
 export type Motion = (typeof MOTIONS)[number];
 
 export interface PlayOptions {

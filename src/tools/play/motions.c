@@ -7,6 +7,7 @@
 #define WALK_SPEED 1.4
 #define SPRINT_SPEED 5.6
 #define STRAFE_SPEED 3.0
+#define CIRCLE_RADIUS 2.0
 #define START_SECONDS 0.35
 #define STRIDE_PERIOD 1.0
 #define JUMP_PERIOD 1.6
@@ -77,6 +78,13 @@ static tassel_stance strafe(tassel_motion_time time) {
     return (tassel_stance){.left = sidestep(within) - sidestep(within - LONG_PERIOD / 2)};
 }
 
+static tassel_stance circle(tassel_motion_time time) {
+    double laps = fmod(cruise(time) / LONG_PERIOD, 1);
+    return (tassel_stance){.left = CIRCLE_RADIUS * sin(TASSEL_FULL_TURN * laps),
+                           .forward = CIRCLE_RADIUS * (1 - cos(TASSEL_FULL_TURN * laps)),
+                           .turns = -laps};
+}
+
 static tassel_stance spin(tassel_motion_time time) {
     return (tassel_stance){.turns = fmod(cruise(time) / SPIN_PERIOD, 1)};
 }
@@ -106,6 +114,7 @@ static const struct {
     [TASSEL_MOTION_SPIN] = {"spin", spin, SPIN_PERIOD},
     [TASSEL_MOTION_SHAKE] = {"shake", shake, SHAKE_PERIOD},
     [TASSEL_MOTION_TELEPORT] = {"teleport", teleport, LONG_PERIOD},
+    [TASSEL_MOTION_CIRCLE] = {"circle", circle, LONG_PERIOD},
 };
 
 const char *tassel_motion_name(tassel_motion motion) {
