@@ -15,8 +15,8 @@ static const struct {
     const char *name;
     float yaw, pitch;
 } views[] = {
-    {"three-quarter", -55, 12}, {"front", 0, 8},  {"back", 180, 8},     {"left", 90, 8},
-    {"right", -90, 8},          {"side", -90, 8}, {"behind", -130, 14}, {"top", 0, 90},
+    {"three-quarter", -55, 12}, {"front", 0, 8},  {"back", 180, 8},           {"left", 90, 8},
+    {"right", -90, 8},          {"side", -90, 8}, {"back-quarter", -130, 14}, {"top", 0, 90},
 };
 
 /* Two numbers with one of `separators` between them. */
@@ -142,7 +142,8 @@ static int run(const cli_args *args) {
 static const cli_option options[] = {
     {"output", CLI_PATH, "OUT", "a .gif of the motion, or a .png of its last frame", .letter = 'o', .required = true},
     {"view", CLI_TEXT, "NAME|YAW[,PITCH]",
-     .help = "three-quarter (default), front, back, left, right, side, behind, top, or degrees from the model's front "
+     .help = "three-quarter (default), front, back, left, right, side, back-quarter, top, or degrees from the model's "
+             "front "
              "toward its left, and above the horizon"},
     {"size", CLI_TEXT, "N|WxH", .help = "pixels of one view; default 512, or 256 with --strip"},
     {"with", CLI_PATH, "FILE", "draw another model on the same clip, such as a wearable's body; may be repeated",

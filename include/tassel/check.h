@@ -30,9 +30,9 @@ TASSEL_API const char *tassel_profile_name(tassel_profile profile);
 typedef enum tassel_severity { TASSEL_SEVERITY_WARNING, TASSEL_SEVERITY_ERROR } tassel_severity;
 
 typedef struct tassel_rule {
-    const char *id;    /* such as "too-many-bones" */
-    uint32_t profiles; /* bit 1 << profile for each that has it */
-    uint32_t errors;   /* likewise, those in which it is an error rather than a warning */
+    const char *id;          /* such as "too-many-bones" */
+    uint32_t profiles;       /* bit 1 << profile for each that has it */
+    uint32_t error_profiles; /* likewise, those in which it is an error rather than a warning */
     const char *summary;
 } tassel_rule;
 
@@ -75,7 +75,7 @@ TASSEL_API tassel_report *tassel_report_from_error(const char *file_name, const 
 /* Destroying NULL does nothing. */
 TASSEL_API void tassel_report_destroy(tassel_report *report);
 
-/* The profile that was used. */
+/* The profile that was used; TASSEL_PROFILE_AUTO, and null in JSON, for a report from an error. */
 TASSEL_API tassel_profile tassel_report_profile(const tassel_report *report);
 TASSEL_API int32_t tassel_report_finding_count(const tassel_report *report);
 TASSEL_API int32_t tassel_report_error_count(const tassel_report *report);
@@ -106,11 +106,8 @@ TASSEL_API tassel_status tassel_measure_swings(const tassel_model *model, const 
                                                tassel_error *error);
 
 /* The skeleton as a tree, groups with their parameters, colliders, clips and the content hash.
- * `physics` may be NULL. With `motion` it also plays that and gives each group's tassel_swing. The JSON is
- * {"file", "format", "hash", "physics", "meshes", "vertices", "triangles",
- *  "bones": [{"name", "parent", "position", "group"}],
- *  "groups": [{"name", "model", "root", "bones", "length", "parameters", "peakSwing", "settleSeconds"}],
- *  "colliders": [{"shape", "bone", ...}], "clips": [{"name", "duration", "channels"}]}. */
+ * `physics` may be NULL. With `motion` it also plays that and gives each group's tassel_swing.
+ * docs/check.md lists the JSON's keys. */
 TASSEL_API tassel_status tassel_inspect(const tassel_model *model, const tassel_physics *physics,
                                         const struct tassel_play_options *motion, tassel_text_format format,
                                         tassel_bytes *text, tassel_error *error);

@@ -153,7 +153,7 @@ static bool trips_only(const tassel_report *report, const char *id, const char *
     bool is_error = finding->severity == TASSEL_SEVERITY_ERROR;
     bool is_under_1_cm = strstr(finding->message, "under 1 cm") != NULL;
     return strcmp(finding->rule, id) == 0 && *finding->message && *finding->fix && find_rule(id)->profiles & profile &&
-           is_error == ((find_rule(id)->errors & profile) && !is_under_1_cm) &&
+           is_error == ((find_rule(id)->error_profiles & profile) && !is_under_1_cm) &&
            (bone ? finding->bone_count > 0 && strcmp(finding->bones[0], bone) == 0 : finding->bone_count == 0);
 }
 

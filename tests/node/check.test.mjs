@@ -34,6 +34,7 @@ test("JSON has every file, with names as they are spelled", () => {
   const reports = JSON.parse(stdout).files;
   assert.deepEqual(reports.map(({ file }) => file), files);
   assert.deepEqual(reports.map(({ findings }) => findings.map(({ rule }) => rule)), [[], ["unreadable-file"], ["single-bone-chain"]]);
+  assert.deepEqual(reports.map(({ profile }) => profile), ["dcl", null, "dcl"]);
   const [finding] = reports[2].findings;
   assert.deepEqual(Object.keys(finding), ["severity", "rule", "bones", "message", "fix"]);
   assert.deepEqual(finding.bones, ['=a,"b"\u001b[2J_springbone']);
@@ -67,16 +68,16 @@ test("inspect lists the model, and with a motion agrees with simulate on the pea
   const still = JSON.parse(succeed(["inspect", model, ...physics, "--json"]).stdout);
   assert.equal(still.hash, succeed(["hash", model]).stdout.split(" ")[0]);
   assert.deepEqual(still.bones[2], { name: "Hair_2", parent: 1, position: [0, 1.5, 0], group: 0 });
-  assert.deepEqual(still.clips, [{ name: "sway", duration: 1, channels: 1 }]);
+  assert.deepEqual(still.clips, [{ name: "sway", duration: 1, channelCount: 1 }]);
   assert.equal(still.groups[0].parameters.drag, 0.2);
-  assert.equal(still.groups[0].peakSwing, undefined);
+  assert.equal(still.groups[0].peakDegrees, undefined);
 
   const [group] = JSON.parse(succeed(["inspect", model, ...physics, "--json", "--clip", "sway"]).stdout).groups;
   const fromDown = simulate(model, ...physics).flatMap(({ bones }) =>
     group.bones.slice(1).map((name, i) => Math.acos(Math.min((bones.get(group.bones[i]).position[1] - bones.get(name).position[1]) / 0.1, 1))),
   );
-  assert.ok(Math.abs(group.peakSwing - (Math.max(...fromDown) * 180) / Math.PI) < 0.05);
-  assert.ok(group.peakSwing > 5 && group.settleSeconds > 0);
+  assert.ok(Math.abs(group.peakDegrees - (Math.max(...fromDown) * 180) / Math.PI) < 0.05);
+  assert.ok(group.peakDegrees > 5 && group.settleSeconds > 0);
 });
 
 test("inspect times the settling from the end of a stop, and sees no swing in a chain that turns rigidly", () => {
@@ -88,7 +89,7 @@ test("inspect times the settling from the end of a stop, and sees no swing in a 
   // The motion has stopped by 1.7 s, so how long it is then played must not matter.
   const [short, long] = [2, 4].map((seconds) => measure({ model: "spring" }, "--motion", "stop", "--seconds", seconds));
   assert.ok(short.settleSeconds > 0.1 && Math.abs(short.settleSeconds - long.settleSeconds) < 0.02);
-  assert.ok(measure({ model: "whip", gravity: 0, response: { turn: 0 } }, "--motion", "spin").peakSwing < 0.1);
+  assert.ok(measure({ model: "whip", gravity: 0, response: { turn: 0 } }, "--motion", "spin").peakDegrees < 0.1);
 });
 
 test("a rig file's center must be outside its own chain", () => {

@@ -142,7 +142,7 @@ test("a model with only bones shows its chains", () => {
 
 function assertSegmentsDoNotShow(model, bone, t) {
   let worst = 0;
-  for (const [segments, view] of [[2, "three-quarter"], [3, "behind"], [5, "100,-30"], [8, "160,50"]]) {
+  for (const [segments, view] of [[2, "three-quarter"], [3, "back-quarter"], [5, "100,-30"], [8, "160,50"]]) {
     const physics = write(file("segments.json"), { chains: [{ bones: [bone], segments }] });
     const shot = [model, "--motion", "still", "--seconds", 0, "--no-warm", "--view", view, "--size", 256];
     worst = Math.max(worst, countDifferences(png(...shot), png(...shot, "--physics", physics), 2));

@@ -79,7 +79,7 @@ export function check(model: Model, { physics, ...options }: CheckOptions = {}):
 
 export interface InspectOptions {
   physics?: Physics;
-  /** With `physics`: also plays this, and gives each group's `peakSwing` and `settleSeconds`. */
+  /** With `physics`: also plays this, and gives each group's `peakDegrees` and `settleSeconds`. */
   play?: RunOptions;
 }
 
@@ -90,7 +90,7 @@ export interface InspectedGroup {
   bones: string[];
   parameters: Record<string, unknown>;
   /** Degrees. */
-  peakSwing?: number;
+  peakDegrees?: number;
   /** Null if it never settles. */
   settleSeconds?: number | null;
   [more: string]: unknown;
@@ -102,14 +102,14 @@ export interface Inspection {
   format: ModelFormat;
   hash: string;
   physics: PhysicsSource | null;
-  meshes: number;
-  vertices: number;
-  triangles: number;
+  meshCount: number;
+  vertexCount: number;
+  triangleCount: number;
   /** `parent` and `group` are indices, or -1. */
   bones: { name: string; parent: number; position: Vec3; group: number }[];
   groups: InspectedGroup[];
   colliders: { shape: string; bone: string | null; [more: string]: unknown }[];
-  clips: { name: string; duration: number; channels: number }[];
+  clips: { name: string; duration: number; channelCount: number }[];
 }
 
 /** A model's bones, groups, parameters, colliders, clips and hash. */

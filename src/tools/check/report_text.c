@@ -10,7 +10,8 @@ static const char *severity_name(tassel_severity severity) {
 static void write_json_report(tassel_json_writer *json, const tassel_report *report) {
     tassel_json_begin_object(json, NULL);
     tassel_json_write_string(json, "file", report->file_name);
-    tassel_json_write_string(json, "profile", tassel_profile_name(report->profile));
+    tassel_json_write_string(json, "profile",
+                             report->profile == TASSEL_PROFILE_AUTO ? NULL : tassel_profile_name(report->profile));
     tassel_json_begin_array(json, "findings");
     for (int32_t i = 0; i < report->finding_count; i++) {
         const tassel_finding *finding = &report->findings[i];

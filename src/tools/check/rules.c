@@ -88,7 +88,7 @@ void tassel_check_run_rules(checker *check) {
         if (!rules[i].run || !(rules[i].rule.profiles & profile))
             continue;
         check->rule = &rules[i].rule;
-        check->severity = check->rule->errors & profile ? TASSEL_SEVERITY_ERROR : TASSEL_SEVERITY_WARNING;
+        check->severity = check->rule->error_profiles & profile ? TASSEL_SEVERITY_ERROR : TASSEL_SEVERITY_WARNING;
         rules[i].run(check);
     }
 }

@@ -50,9 +50,9 @@ static void write_summary(inspector *in) {
     tassel_json_write_string(&in->json, "format", model->format);
     tassel_json_write_string(&in->json, "hash", model->hash);
     tassel_json_write_string(&in->json, "physics", in->physics ? in->physics->source : NULL);
-    tassel_json_write_int(&in->json, "meshes", model->mesh_count);
-    tassel_json_write_int(&in->json, "vertices", vertices);
-    tassel_json_write_int(&in->json, "triangles", triangles);
+    tassel_json_write_int(&in->json, "meshCount", model->mesh_count);
+    tassel_json_write_int(&in->json, "vertexCount", vertices);
+    tassel_json_write_int(&in->json, "triangleCount", triangles);
     if (compressed)
         tassel_json_write_string(&in->json, "compressed", compressed);
 }
@@ -184,7 +184,7 @@ static void write_group_bones(inspector *in, int32_t index) {
 }
 
 static void write_swing(inspector *in, const tassel_swing *swing) {
-    write_rounded(in, "peakSwing", swing->peak_degrees, 100);
+    write_rounded(in, "peakDegrees", swing->peak_degrees, 100);
     write_bone(in, "peakBone", swing->peak_bone);
     write_rounded(in, "peakTime", swing->peak_time, 1000);
     if (swing->settle_seconds < 0)
@@ -241,7 +241,7 @@ static void write_clip(inspector *in, const tassel_clip *clip) {
     begin_line(in, NULL, true);
     tassel_json_write_string(&in->json, "name", clip->name);
     tassel_json_write_float(&in->json, "duration", clip->duration);
-    tassel_json_write_int(&in->json, "channels", clip->channel_count);
+    tassel_json_write_int(&in->json, "channelCount", clip->channel_count);
     if (clip->compressed)
         tassel_json_write_string(&in->json, "compressed", clip->compressed);
     tassel_json_end_object(&in->json);

@@ -73,12 +73,12 @@ static void print_summary(tassel_buffer *out, const tassel_json *root) {
         if (strcmp(text_of(root, "physics"), sources[i][0]) == 0)
             physics = sources[i][1];
     print(out, "%s\n  format   %s\n  hash     %s\n  physics  %s\n  meshes   %.0f", text_of(root, "file"),
-          text_of(root, "format"), text_of(root, "hash"), physics, number_of(root, "meshes"));
+          text_of(root, "format"), text_of(root, "hash"), physics, number_of(root, "meshCount"));
     if (*text_of(root, "compressed"))
         print(out, ", compressed with %s\n", text_of(root, "compressed"));
     else
-        print(out, ", with %.0f vertices and %.0f triangles\n", number_of(root, "vertices"),
-              number_of(root, "triangles"));
+        print(out, ", with %.0f vertices and %.0f triangles\n", number_of(root, "vertexCount"),
+              number_of(root, "triangleCount"));
 }
 
 static void print_tree(tassel_buffer *out, const tassel_model *model, const tassel_json *root, int32_t *depths) {
@@ -112,7 +112,7 @@ static void print_swing(tassel_buffer *out, const tassel_json *group) {
         print(out, "     it does not swing in this motion\n");
         return;
     }
-    print(out, "     peak swing %.1f degrees (%s, at %.2f s); ", number_of(group, "peakSwing"),
+    print(out, "     peak swing %.1f degrees (%s, at %.2f s); ", number_of(group, "peakDegrees"),
           text_of(group, "peakBone"), number_of(group, "peakTime"));
     if (tassel_json_is(tassel_json_get(group, "settleSeconds"), TASSEL_JSON_NULL))
         print(out, "it does not settle within 20 s\n");
@@ -132,7 +132,7 @@ static void print_group(tassel_buffer *out, const tassel_json *group) {
         print(out, "     at %s:\n", text_of(&joints->items[i], "bone"));
         print_settings(out, &joints->items[i], 1, 7);
     }
-    if (tassel_json_get(group, "peakSwing"))
+    if (tassel_json_get(group, "peakDegrees"))
         print_swing(out, group);
 }
 
@@ -147,7 +147,7 @@ static void print_clip(tassel_buffer *out, const tassel_json *clip) {
     if (*text_of(clip, "compressed"))
         print(out, "compressed with %s\n", text_of(clip, "compressed"));
     else
-        print(out, "%.0f channel%s\n", number_of(clip, "channels"), plural(number_of(clip, "channels")));
+        print(out, "%.0f channel%s\n", number_of(clip, "channelCount"), plural(number_of(clip, "channelCount")));
 }
 
 static void print_list(tassel_buffer *out, const char *title, const tassel_json *list,

@@ -29,7 +29,7 @@ function guessModel(source: Source): Guess {
       if (hasPhysics(model)) return { role: "model", rank: 3 };
       // Decentraland's emotes often carry a body, and its wearables never an animation.
       const isAvatar = model.findBone("Avatar_Hips") >= 0;
-      if (model.clips.length && (isAvatar || inspect(model).meshes === 0)) return { role: "clip" };
+      if (model.clips.length && (isAvatar || inspect(model).meshCount === 0)) return { role: "clip" };
       const isBody = isAvatar && /^(base)?_?((fe)?male|body)/i.test(baseName(source.name));
       return isBody ? { role: "body" } : { role: "model", rank: model.format === "townstead" ? 2 : 1 };
     });
