@@ -50,6 +50,22 @@ static void the_text_shows_the_tree_and_the_parameters(void **state) {
     release(&loaded);
 }
 
+static void a_verlet_group_shows_what_it_runs_with(void **state) {
+    (void)state;
+    subject loaded = load(
+        HANGING,
+        "{'version':1,'settings':{'maxStepsPerFrame':7},'groups':[{'model':'verlet','root':'Hair','aimRoot':true}]}",
+        NULL);
+    tassel_bytes text;
+    assert_int_equal(tassel_inspect(loaded.model, loaded.physics, NULL, TASSEL_FORMAT_TEXT, &text, NULL), TASSEL_OK);
+    assert_contains((const char *)text.data, "maxStepsPerFrame=7");
+    assert_contains((const char *)text.data, "aimRoot=true");
+    tassel_swing swing;
+    assert_int_equal(tassel_measure_swings(NULL, loaded.physics, NULL, &swing, NULL), TASSEL_ERROR_INVALID);
+    tassel_bytes_free(&text);
+    release(&loaded);
+}
+
 static void sideways_gravity_gives_the_angle_of_the_two_pulls(void **state) {
     (void)state;
     tassel_swing swing = swing_of(SPRING("'stiffness':2,'gravityPower':1,'gravityDir':[1,0,0]"), NULL);
@@ -139,6 +155,7 @@ static void every_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_shows_the_tree_and_the_parameters),
+        cmocka_unit_test(a_verlet_group_shows_what_it_runs_with),
         cmocka_unit_test(sideways_gravity_gives_the_angle_of_the_two_pulls),
         cmocka_unit_test(settling_follows_the_decay_of_the_step),
         cmocka_unit_test(names_cannot_drive_a_terminal),

@@ -1,10 +1,8 @@
 /* What a model and its physics hold, as JSON. Names of settings are the rig file's. */
 #include "group_layout.h"
 #include "inspect/inspection.h"
-#include "json_writer.h"
-#include "physics/keys.h"
+#include "physics/writer.h"
 
-#include <string.h>
 #include <tassel/tools.h>
 
 typedef struct inspector {
@@ -133,10 +131,15 @@ static void write_group_settings(inspector *in, const tassel_physics_group_entry
         write_bone(in, "center", group->center);
     if (group->solver == TASSEL_SPRING && group->leaf_tail > 0)
         tassel_json_write_float(&in->json, "leafTail", group->leaf_tail);
+    if (group->solver == TASSEL_SPRING && group->min_bone_length > 0)
+        tassel_json_write_float(&in->json, "minBoneLength", group->min_bone_length);
     if (group->solver == TASSEL_WHIP && group->bearer >= 0)
         write_bone(in, "bearer", group->bearer);
-    if (entry->segments)
-        tassel_json_write_int(&in->json, "segments", entry->segments);
+    if (group->solver == TASSEL_WHIP && group->direction != TASSEL_DIRECTION_AUTO)
+        tassel_json_write_string(&in->json, "direction", tassel_direction_names[group->direction]);
+    tassel_write_segments(&in->json, entry);
+    if (group->aim_root)
+        tassel_json_write_bool(&in->json, "aimRoot", true);
     if (group->planar)
         tassel_json_write_string(&in->json, "plane", "xy");
     if (group->shared_settings)
@@ -202,7 +205,10 @@ static void write_group(inspector *in, int32_t index) {
     write_bone(in, "root", tassel_group_root(group));
     write_group_bones(in, index);
     begin_line(in, "parameters", true);
-    const void *params[] = {group->joint_params ? group->joint_params : &group->spring, &group->whip, &group->verlet};
+    tassel_verlet_params verlet = group->verlet;
+    if (verlet.max_steps_per_frame == 0)
+        verlet.max_steps_per_frame = in->physics->settings.max_steps_per_frame;
+    const void *params[] = {group->joint_params ? group->joint_params : &group->spring, &group->whip, &verlet};
     write_parameters(in, group->solver, params[group->solver]);
     write_group_settings(in, entry);
     tassel_json_end_object(&in->json);

@@ -46,17 +46,24 @@ static void print_value(tassel_buffer *out, const tassel_json *value, bool neste
     }
 }
 
-/* An object's members from `first` on, as `set` takes them, on indented lines. */
+static void print_setting(tassel_buffer *out, const tassel_json *member, size_t indent) {
+    tassel_buffer_repeat(out, ' ', indent);
+    print(out, "%s=", member->key);
+    print_value(out, member, false);
+}
+
+/* An object's members from `first` on, on indented lines. */
 static void print_settings(tassel_buffer *out, const tassel_json *object, int32_t first, size_t indent) {
     size_t line_start = out->size;
     for (int32_t i = first; i < object->count; i++) {
-        if (i > first && out->size - line_start + strlen(object->items[i].key) + 8 > LINE_WIDTH) {
+        size_t start = out->size;
+        print_setting(out, &object->items[i], i == first ? indent : 2);
+        if (i > first && out->size - line_start > LINE_WIDTH) {
+            tassel_buffer_truncate(out, start);
             tassel_buffer_char(out, '\n');
             line_start = out->size;
+            print_setting(out, &object->items[i], indent);
         }
-        tassel_buffer_repeat(out, ' ', out->size == line_start ? indent : 2);
-        print(out, "%s=", object->items[i].key);
-        print_value(out, &object->items[i], false);
     }
     tassel_buffer_char(out, '\n');
 }

@@ -129,8 +129,9 @@ static tassel_status play(watch *w, int32_t group_count, tassel_error *error) {
 
 tassel_status tassel_measure_swings(const tassel_model *model, const tassel_physics *physics,
                                     const tassel_play_options *options, tassel_swing *swings, tassel_error *error) {
-    if (!physics)
-        return tassel_fail(error, TASSEL_ERROR_INVALID, "measuring swings needs physics, not NULL");
+    if (!model || !physics || (!swings && physics->group_count > 0))
+        return tassel_fail(error, TASSEL_ERROR_INVALID,
+                           "measuring swings needs a model, its physics and room for the results");
     tassel_error own;
     error = error ? error : &own;
     watch w = {
