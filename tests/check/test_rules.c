@@ -15,6 +15,9 @@
 #define METADATA(entries) "{'version':1,'models':{'HASH':{" entries "}}}"
 #define ENTRY(more) "'Hair_springBone_1':{" TUNING ",'isRoot':true" more "}"
 
+#define MESH(name) "/nodes/-", "{'mesh':0,'name':'" name "'}"
+#define CLOTHED MESH("F_uBody_BaseMesh"), MESH("F_lBody_BaseMesh"), MESH("F_Feet_BaseMesh")
+
 #define TAIL "Body* Tail1* Tail2* Tail3 "
 #define RIG(group, more) "{'version':1,'groups':[{" group "}]" more "}"
 #define SPRING "'model':'spring','root':'Tail1'"
@@ -39,7 +42,7 @@ typedef struct example {
     const char *bone; /* the first that the finding names */
     const char *bones;
     const char *physics;
-    const char *edits[9];
+    const char *edits[13];
     tassel_profile profile;
 } example;
 
@@ -48,6 +51,8 @@ static const example examples[] = {
     {.bones = HAIR, .physics = METADATA(ENTRY(",'center':'Avatar_Hips'"))},
     {.bones = AVATAR CHAIN("A") CHAIN("B") CHAIN("C") CHAIN("D") CHAIN("E") CHAIN("F")},
     {.bones = AVATAR LONG_CHAIN("A") "ASPRINGBONE " LONG_CHAIN("B") "BSpringBone@0,0.01,0"},
+    {.bones = HAIR, .edits = {CLOTHED}},
+    {.bones = HAIR, .edits = {"/nodes/0/rotation", "[0,0.6,0,0.8]", "/nodes/0/scale", "[2,2,2]"}},
     {.bones = TAIL, .physics = RIG(SPRING ",'collisionLayers':['body']", BALL("0.1"))},
     {.bones = TAIL, .physics = RIG("'model':'verlet','root':'Tail1'", "")},
     {.bones = TAIL, .physics = CHAINS("'bones':['Tail1','Tail2']")},
@@ -72,6 +77,11 @@ static const example examples[] = {
     {"zero-length-bone", "springbone", .bones = AVATAR "springbone* springbone_end@0,0.009,0"},
     {"duplicate-bone-name", "Hair_springBone_1", .bones = HAIR "Avatar_Head>Hair_springBone_1* Other_springBone"},
     {"leftover-animation", .bones = HAIR, .edits = {"/animations/-", "{'name':'Action'}"}},
+    {"pose-not-cleared", "Hair_springBone_1", .bones = HAIR, .edits = {"/nodes/2/rotation", "[0.02,0,0,0.9998]"}},
+    {"pose-not-cleared", "Avatar_Head", .bones = HAIR, .edits = {"/nodes/1/translation", "[0,0.102,0]"}},
+    {"pose-not-cleared", "Avatar_Head", .bones = HAIR, .edits = {"/nodes/1/scale", "[1.1,1.1,1.1]"}},
+    {"body-exported", "F_uBody_BaseMesh", .bones = HAIR,
+     .edits = {CLOTHED, MESH("F_Mask_Eyebrows"), MESH("F_Mask_Eyes"), MESH("F_Mask_Mouth")}},
     {"bone-moves-nothing", "springbone", .bones = AVATAR "springbone springbone_end"},
     {"unweighted-vertices", "neutral_bone", .bones = HAIR ">neutral_bone*"},
     {"uneven-scale", "Hair_springBone_1", .bones = HAIR, .edits = {"/nodes/0/scale", "[1,2,1]"}},

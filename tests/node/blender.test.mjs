@@ -24,7 +24,8 @@ function rulesTripped(...args) {
 test("a hair made in Blender is checked, tuned, baked, played there, and exported again", { skip }, (t) => {
   const at = scratch();
   const [first, second, metadata] = [at("hair.glb"), at("hair_again.glb"), at("wearable.json")];
-  blender("make_hair.py", data("dcl/body/BaseFemale.glb"), first, second);
+  blender("make_hair.py", data("dcl/body/BaseFemale.glb"), first, second, at("hasty.glb"));
+  assert.deepEqual(rulesTripped(at("hasty.glb")), ["pose-not-cleared", "body-exported"]);
   assert.deepEqual(rulesTripped(first), []);
 
   succeed(["set", first, "--physics", metadata, "all", "--preset", "long-hair"]);

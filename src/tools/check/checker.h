@@ -29,8 +29,8 @@ typedef struct checker {
 
     /* For each node. */
     const tassel_mat4 *world;
-    const int32_t *vertices;   /* how many are weighted to it, or are its own unskinned mesh's */
-    const int32_t *unweighted; /* how many of its skinned mesh's follow no bone */
+    const int64_t *vertices;   /* how many are weighted to it, or are its own unskinned mesh's */
+    const int64_t *unweighted; /* how many of its skinned mesh's follow no bone */
     const int32_t *child_bone_counts;
     const bool *moves_vertices; /* it or a node below it has some */
     bool weights_known;         /* there are meshes, and none is compressed */
@@ -54,6 +54,7 @@ bool tassel_check_is_spring_bone(const tassel_model *model, int32_t node);
 bool tassel_check_is_avatar_bone(const char *name);
 /* The nearest of those names, or NULL. */
 const char *tassel_check_nearest_avatar_bone(checker *check, const char *name);
+bool tassel_check_is_from_blockbench(const tassel_model *model);
 /* Between two nodes at rest, m. */
 float tassel_check_distance(const checker *check, int32_t a, int32_t b);
 
@@ -84,8 +85,11 @@ typedef void check_rule(checker *check);
 check_rule tassel_rule_too_many_chains, tassel_rule_too_many_bones, tassel_rule_chain_too_deep,
     tassel_rule_branching_chain, tassel_rule_end_bone_unnamed, tassel_rule_end_bone_weighted,
     tassel_rule_chain_not_on_avatar, tassel_rule_disconnected_chain, tassel_rule_center_not_on_avatar,
-    tassel_rule_misspelled_springbone, tassel_rule_leftover_animation;
+    tassel_rule_misspelled_springbone;
 bool tassel_check_has_misspelled_springbone(const checker *check);
+
+/* rules_export.c */
+check_rule tassel_rule_leftover_animation, tassel_rule_pose_not_cleared, tassel_rule_body_exported;
 
 /* rules_chains.c */
 check_rule tassel_rule_single_bone_chain, tassel_rule_zero_length_bone, tassel_rule_bone_moves_nothing,
@@ -93,12 +97,11 @@ check_rule tassel_rule_single_bone_chain, tassel_rule_zero_length_bone, tassel_r
 
 /* rules_groups.c */
 check_rule tassel_rule_center_in_chain, tassel_rule_never_moves, tassel_rule_turned_chain,
-    tassel_rule_no_contact_radius, tassel_rule_unused_collider, tassel_rule_starts_inside_collider,
-    tassel_rule_humanoid_bone_swings;
+    tassel_rule_no_contact_radius, tassel_rule_unused_collider, tassel_rule_starts_inside_collider;
 
 /* rules_files.c */
 check_rule tassel_rule_no_physics, tassel_rule_wrong_format, tassel_rule_missing_humanoid_bone,
-    tassel_rule_unweighted_vertices, tassel_rule_compressed_mesh, tassel_rule_model_file, tassel_rule_physics_file,
-    tassel_rule_invalid_rig;
+    tassel_rule_humanoid_bone_swings, tassel_rule_unweighted_vertices, tassel_rule_compressed_mesh,
+    tassel_rule_model_file, tassel_rule_physics_file, tassel_rule_invalid_rig;
 
 #endif

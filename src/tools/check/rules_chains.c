@@ -88,7 +88,6 @@ void tassel_rule_zero_length_bone(checker *check) {
 }
 
 void tassel_rule_bone_moves_nothing(checker *check) {
-    bool is_blockbench = !check->model->gltf && check->model->document.root;
     for (int32_t i = 0; check->weights_known && i < chain_count(check); i++) {
         check_bones chain = chain_at(check, i);
         check_bones idle = {0};
@@ -103,7 +102,7 @@ void tassel_rule_bone_moves_nothing(checker *check) {
             tassel_check_found(check, idle,
                                tassel_check_text(check, "no vertex follows %s, so nothing will be seen to swing there",
                                                  tassel_check_names(check, idle)),
-                               is_blockbench
+                               tassel_check_is_from_blockbench(check->model)
                                    ? "in Blockbench, drag the cubes into that group in the Outliner"
                                    : "select the mesh, go to Weight Paint, and paint the vertex group with that bone's "
                                      "name; check that Deform is ticked in Bone Properties");

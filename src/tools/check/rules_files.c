@@ -44,13 +44,14 @@ void tassel_rule_no_physics(checker *check) {
                                "in the avatar's armature, add a chain of two or more bones named like "
                                "\"Hair_springBone_1\"; if they are there, export with Deformation Bones Only off");
     } else if (physics->group_count == 0 && physics->problem_count == 0 && physics->warnings.count == 0) {
-        tassel_check_found(
-            check, CHECK_NO_BONES, "there is no chain, so nothing will swing",
-            tassel_check_text(
-                check,
-                "pass the physics file with --physics, or start one: pick a bone from `tassel inspect`, and "
-                "run `tassel set MODEL --physics physics.tassel.json BONE model=%s`",
-                check->report->profile == TASSEL_PROFILE_TOWNSTEAD ? "whip" : "spring"));
+        /* With no `model=`, `set` starts a Townstead block for a Blockbench model. */
+        const char *start = tassel_check_is_from_blockbench(check->model) ? "physics.json BONE max_angle=20"
+                                                                          : "physics.tassel.json BONE model=spring";
+        tassel_check_found(check, CHECK_NO_BONES, "there is no chain, so nothing will swing",
+                           tassel_check_text(check,
+                                             "pass the physics file with --physics, or start one: pick a bone from "
+                                             "`tassel inspect`, and run `tassel set MODEL --physics %s`",
+                                             start));
     }
 }
 
@@ -72,11 +73,11 @@ void tassel_rule_unweighted_vertices(checker *check) {
         const char *name = check->model->nodes[i].name;
         /* Blender's exporter gives them to a bone of its own making. */
         bool is_stand_in = strcmp(name, "neutral_bone") == 0;
-        int32_t count = is_stand_in ? check->vertices[i] : check->unweighted[i];
+        long long count = is_stand_in ? check->vertices[i] : check->unweighted[i];
         if (count > 0)
             tassel_check_found(check, CHECK_BONE(i),
                                tassel_check_text(check,
-                                                 "%d %s %s \"%s\" had no weight at export, and will stay behind when "
+                                                 "%lld %s %s \"%s\" had no weight at export, and will stay behind when "
                                                  "the body moves",
                                                  count, count > 1 ? "vertices" : "vertex", is_stand_in ? "on" : "of",
                                                  name),
@@ -96,7 +97,7 @@ void tassel_rule_compressed_mesh(checker *check) {
 void tassel_rule_model_file(checker *check) {
     for (int32_t i = 0; i < check->model->warnings.count; i++)
         tassel_check_found(check, CHECK_NO_BONES, check->model->warnings.items[i],
-                           "correct it where the model was made, and export again");
+                           "if it shows in `tassel render`, correct it where the model was made and export again");
 }
 
 void tassel_rule_physics_file(checker *check) {

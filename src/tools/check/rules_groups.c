@@ -83,7 +83,7 @@ static const char *describe_collider(checker *check, int32_t index) {
     const char *what = tassel_check_text(check, "collider %d (a %s", index, tassel_shape_names[collider->shape]);
     return collider->bone < 0
                ? tassel_check_text(check, "%s)", what)
-               : tassel_check_text(check, "%s on \"%s\")", what, check->model->nodes[collider->bone].name);
+               : tassel_check_text(check, "%s on \"%.200s\")", what, check->model->nodes[collider->bone].name);
 }
 
 void tassel_rule_unused_collider(checker *check) {

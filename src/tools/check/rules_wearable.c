@@ -163,9 +163,10 @@ void tassel_rule_end_bone_weighted(checker *check) {
                 continue;
             tassel_check_found(
                 check, CHECK_BONE(bone),
-                tassel_check_text(
-                    check, "the end bone \"%s\" has weight on %d %s, but it only marks where the chain ends",
-                    name_of(check, bone), check->vertices[bone], check->vertices[bone] > 1 ? "vertices" : "vertex"),
+                tassel_check_text(check,
+                                  "the end bone \"%s\" has weight on %lld %s, but it only marks where the chain ends",
+                                  name_of(check, bone), (long long)check->vertices[bone],
+                                  check->vertices[bone] > 1 ? "vertices" : "vertex"),
                 tassel_check_text(check,
                                   "select the mesh, remove \"%s\" in Object Data Properties > Vertex Groups, and paint "
                                   "those vertices to \"%s\"",
@@ -184,7 +185,7 @@ void tassel_rule_chain_not_on_avatar(checker *check) {
                           "Ctrl+P > Keep Offset";
         const char *meant = parent >= 0 ? tassel_check_nearest_avatar_bone(check, name_of(check, parent)) : NULL;
         if (parent >= 0)
-            message = tassel_check_text(check, "\"%s\" hangs from \"%s\", which is not a bone of the avatar",
+            message = tassel_check_text(check, "\"%s\" hangs from \"%.200s\", which is not a bone of the avatar",
                                         name_of(check, root), name_of(check, parent));
         if (meant)
             fix = tassel_check_text(check, "if that is the avatar's \"%s\", give it that name again; else, %s", meant,
@@ -227,16 +228,4 @@ void tassel_rule_center_not_on_avatar(checker *check) {
                               name_of(check, group->root), name_of(check, group->center)),
             "choose Avatar_Head for hair and earrings, Avatar_Spine for capes, or Avatar_Hips for belts");
     }
-}
-
-void tassel_rule_leftover_animation(checker *check) {
-    /* With no chain this may well be an emote. */
-    for (int32_t i = 0; check->named_chain_count > 0 && i < check->model->clip_count; i++)
-        if (check->model->clips[i].is_loaded)
-            tassel_check_found(
-                check, CHECK_NO_BONES,
-                tassel_check_text(check, "the file holds the animation \"%s\", and a wearable must have none",
-                                  check->model->clips[i].name),
-                "set the Outliner's Display Mode to Blender File, delete it under Actions, clear the pose (Pose > "
-                "Clear Transform > All) and export again");
 }

@@ -48,36 +48,64 @@ bool tassel_check_is_spring_bone(const tassel_model *model, int32_t node) {
     return tassel_check_is_bone(model, node) && tassel_is_spring_bone_name(model->nodes[node].name);
 }
 
+bool tassel_check_is_from_blockbench(const tassel_model *model) {
+    return !model->gltf && model->document.root;
+}
+
 float tassel_check_distance(const checker *check, int32_t a, int32_t b) {
     return tassel_vec3_length(
         tassel_vec3_sub(tassel_mat4_translation(&check->world[a]), tassel_mat4_translation(&check->world[b])));
 }
 
-/* Files share meshes among nodes and vertices among primitives, so each set of weights is visited once for a skin. */
-static bool is_first_visit(checker *check, tassel_map *seen, const void *data, int32_t skin) {
-    const char *key = tassel_check_text(check, "%llx %d", (unsigned long long)(uintptr_t)data, skin);
-    return tassel_map_get(seen, key) < 0 && tassel_map_add(seen, check->scratch, key, 0);
-}
+/* One array of weights, summed up. Nodes, meshes and primitives may all share it. */
+typedef struct tally {
+    int32_t *vertices; /* for each joint of a skin, up to the last that has any */
+    int32_t joint_count, unweighted;
+    int32_t skin; /* the last that it was added to */
+} tally;
 
-/* Returns how many vertices have no weight at all. */
-static int32_t count_weights(const tassel_primitive *primitive, const tassel_skin *skin, int32_t *vertices) {
-    int32_t unweighted = 0;
+typedef struct tallies {
+    tassel_map by_address;
+    tally *items;
+    int32_t count;
+} tallies;
+
+static bool count_weights(tassel_arena *arena, const tassel_primitive *primitive, tally *sums) {
     size_t influences = (size_t)primitive->influences;
-    for (size_t i = 0; i < (size_t)primitive->vertex_count; i++) {
+    size_t total = (size_t)primitive->vertex_count * influences;
+    *sums = (tally){.skin = -1};
+    for (size_t i = 0; i < total; i++)
+        if (primitive->joints[i] >= sums->joint_count)
+            sums->joint_count = primitive->joints[i] + 1;
+    sums->vertices = TASSEL_NEW(arena, int32_t, sums->joint_count);
+    for (size_t first = 0; sums->vertices && first < total; first += influences) {
         bool weighted = false;
-        for (size_t j = i * influences; j < (i + 1) * influences; j++)
-            if (primitive->weights[j] > 0 && primitive->joints[j] < skin->joint_count) {
-                vertices[skin->joints[primitive->joints[j]]]++;
-                weighted = true;
-            }
-        unweighted += !weighted;
+        for (size_t i = first; i < first + influences; i++) {
+            sums->vertices[primitive->joints[i]] += primitive->weights[i] > 0;
+            weighted = weighted || primitive->weights[i] > 0;
+        }
+        sums->unweighted += !weighted;
     }
-    return unweighted;
+    return sums->vertices != NULL;
 }
 
-static void count_vertices(checker *check, int32_t *vertices, int32_t *unweighted) {
+/* NULL if it has no weights, or memory ran out. */
+static tally *tally_of(tassel_arena *arena, tallies *known, const tassel_primitive *primitive) {
+    char key[24];
+    tassel_format(key, sizeof key, "%llx", (unsigned long long)(uintptr_t)primitive->weights);
+    int32_t index = tassel_map_get(&known->by_address, key);
+    if (index >= 0)
+        return &known->items[index];
+    const char *kept = primitive->weights ? tassel_arena_string(arena, key) : NULL;
+    tally *sums = kept ? TASSEL_PUSH(arena, known->items, known->count) : NULL;
+    bool added = sums && count_weights(arena, primitive, sums) &&
+                 tassel_map_add(&known->by_address, arena, kept, known->count - 1);
+    return added ? sums : NULL;
+}
+
+static void count_vertices(checker *check, int64_t *vertices, int64_t *unweighted) {
     const tassel_model *model = check->model;
-    tassel_map seen = {0};
+    tallies known = {0};
     for (int32_t i = 0; i < model->node_count; i++) {
         const tassel_node *node = &model->nodes[i];
         const tassel_mesh *mesh = node->mesh >= 0 ? &model->meshes[node->mesh] : NULL;
@@ -86,11 +114,16 @@ static void count_vertices(checker *check, int32_t *vertices, int32_t *unweighte
         check->weights_known = true;
         if (node->skin < 0 || !mesh->primitives[0].weights)
             vertices[i] += mesh->primitives[0].vertex_count;
-        if (node->skin < 0 || !is_first_visit(check, &seen, mesh, node->skin))
-            continue;
-        for (int32_t j = 0; j < mesh->primitive_count; j++)
-            if (mesh->primitives[j].weights && is_first_visit(check, &seen, mesh->primitives[j].weights, node->skin))
-                unweighted[i] += count_weights(&mesh->primitives[j], &model->skins[node->skin], vertices);
+        for (int32_t j = 0; node->skin >= 0 && j < mesh->primitive_count; j++) {
+            const tassel_skin *skin = &model->skins[node->skin];
+            tally *sums = tally_of(check->scratch, &known, &mesh->primitives[j]);
+            if (!sums || sums->skin == node->skin)
+                continue;
+            sums->skin = node->skin;
+            unweighted[i] += sums->unweighted;
+            for (int32_t joint = 0; joint < sums->joint_count && joint < skin->joint_count; joint++)
+                vertices[skin->joints[joint]] += sums->vertices[joint];
+        }
     }
 }
 
@@ -111,8 +144,8 @@ static void find_named_chains(checker *check, int32_t *chain_of) {
 bool tassel_check_survey(checker *check) {
     const tassel_model *model = check->model;
     tassel_mat4 *world = TASSEL_NEW(check->scratch, tassel_mat4, model->node_count);
-    int32_t *vertices = TASSEL_NEW(check->scratch, int32_t, model->node_count);
-    int32_t *unweighted = TASSEL_NEW(check->scratch, int32_t, model->node_count);
+    int64_t *vertices = TASSEL_NEW(check->scratch, int64_t, model->node_count);
+    int64_t *unweighted = TASSEL_NEW(check->scratch, int64_t, model->node_count);
     int32_t *chain_of = TASSEL_NEW(check->scratch, int32_t, model->node_count);
     int32_t *children = TASSEL_NEW(check->scratch, int32_t, model->node_count);
     bool *moves = TASSEL_NEW(check->scratch, bool, model->node_count);

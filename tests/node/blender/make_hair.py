@@ -1,6 +1,7 @@
 """A creator's steps in Blender: add a spring chain to a base body's armature, weight a ponytail to it, export.
 
-Arguments: BODY.glb FIRST.glb SECOND.glb. The second export follows a small change to the mesh.
+Arguments: BODY.glb FIRST.glb SECOND.glb HASTY.glb. The second export follows a small change to the mesh. The hasty
+one has a bone still posed, and the body in it.
 """
 import sys
 
@@ -11,7 +12,7 @@ from mathutils import Vector
 # The glTF importer of Blender 3.4 uses a name that NumPy 1.24 lacks.
 vars(numpy).setdefault("bool", bool)
 
-body, first, second = sys.argv[sys.argv.index("--") + 1 :]
+body, first, second, hasty = sys.argv[sys.argv.index("--") + 1 :]
 names = ["Hair_springBone_1", "Hair_springBone_2", "Hair_springBone_3", "Hair_springBone_end"]
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -53,3 +54,10 @@ bpy.ops.export_scene.gltf(filepath=first, export_format="GLB", use_visible=True)
 mesh.vertices[15].co.x += 0.01
 mesh.update()
 bpy.ops.export_scene.gltf(filepath=second, export_format="GLB", use_visible=True)
+
+armature.pose.bones[names[1]].rotation_quaternion = (0.99, 0.14, 0, 0)
+bpy.context.view_layer.update()
+# Later versions of Blender have an option of its own for this.
+options = bpy.ops.export_scene.gltf.get_rna_type().properties
+posed = {"export_rest_position_armature": False} if "export_rest_position_armature" in options else {}
+bpy.ops.export_scene.gltf(filepath=hasty, export_format="GLB", export_current_frame=True, **posed)
