@@ -13,7 +13,7 @@ for (const { severity, message, fix } of check(model, { physics: text }).finding
 }
 
 const physics = Physics.load(model, text, { name: physicsFile });
-physics.set("all", "stiffness", 0.5);
+physics.set("stiffness", 0.5);
 bake(physics, { motion: "jump", loop: true });
 writeFileSync(output, model.toGlb());
 

@@ -10,9 +10,9 @@ export { InputBatch } from "./runtime/batch.js";
 export { box2d, capsule2d, circle2d, Collider, halfPlane2d } from "./runtime/collider.js";
 export type * from "./runtime/definitions.js";
 export { degrees2d, POSE_STRIDE, transform2d } from "./runtime/geometry.js";
-export type { Bone, Pose, Quat, QuatLike, Root, RootLike, Transform, TransformLike } from "./runtime/geometry.js";
+export type { BoneInfo, Pose, Quat, QuatLike, Root, RootLike, Transform, TransformLike } from "./runtime/geometry.js";
 export type { Vec2, Vec2Like, Vec3, Vec3Like } from "./runtime/geometry.js";
-export { type GroupRef, Instance, type WarmOptions } from "./runtime/instance.js";
+export { type GroupRef, Instance, type InstanceState, type WarmOptions } from "./runtime/instance.js";
 export { type DebugLines, LineKind } from "./runtime/lines.js";
 export { evaluateCurve, parameters, SOLVERS } from "./runtime/params.js";
 export type {
@@ -20,8 +20,10 @@ export type {
   CurveKey,
   Limit,
   ParamInfo,
+  ParamName,
   Solver,
   SpringParams,
+  VectorParamName,
   VerletParams,
   WhipParams,
 } from "./runtime/params.js";
@@ -37,9 +39,9 @@ export type {
   Inspection,
   InspectOptions,
   Profile,
-  Report,
+  CheckReport,
 } from "./tools/check.js";
-export type { FileOptions, FileReader, Files } from "./tools/files.js";
+export type { FileOptions, FileProvider, Files } from "./tools/files.js";
 export { contentHash, Model } from "./tools/model.js";
 export type { ClipImport, ClipInfo, ClipOptions, ClipRef, LoadOptions, ModelFormat } from "./tools/model.js";
 export { editPhysics, Physics, presets } from "./tools/physics.js";
@@ -50,9 +52,9 @@ export type {
   PhysicsSource,
   Preset,
   SettingValue,
-  Written,
+  WrittenFile,
 } from "./tools/physics.js";
-export { type Motion, MOTIONS, Player, type PlayOptions, type Sample } from "./tools/player.js";
+export { type Motion, MOTIONS, Player, type PlayOptions, type PlayerSample } from "./tools/player.js";
 export type * from "./tools/rig-file.js";
 export {
   bake,

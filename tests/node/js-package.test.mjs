@@ -46,6 +46,9 @@ test("its types hold together in a strict project, and catch mistakes", () => {
      const world = new World();
      const rig = Rig.create({ bones: [], groups: [{ solver: "whip", params: { maxAngle: 30 } }] });
      export const pose: Float32Array = world.createInstance(rig).getPose();
+     export const drag: number = world.createInstance(rig).getParam("drag", 0);
+     // @ts-expect-error a rig comes from Rig.create
+     new Rig();
      // @ts-expect-error a spring has no maxAngle
      Rig.create({ bones: [], groups: [{ solver: "spring", params: { maxAngle: 30 } }] });`,
   );

@@ -43,7 +43,7 @@ function place(instance, bone = instance.rig.boneCount - 1) {
 }
 
 const near = (a, b, limit = 1e-4) => assert.ok(distance(a, b) < limit, `${a} is not ${b}`);
-const rope = (def) => Rig.chain({ points: [0, 1, 2, 3].map((i) => [0, -0.1 * i, 0]), ...def });
+const rope = (def) => Rig.createChain({ points: [0, 1, 2, 3].map((i) => [0, -0.1 * i, 0]), ...def });
 
 test("a spring follows the VRM formula", () => {
   const { instance, run } = stage(
@@ -141,7 +141,7 @@ test("weight, reset, warm, teleport and reregister", () => {
 test("named layers join rigs, world colliders and the ground", () => {
   const group = { collisionLayers: ["wall"], params: { gravityPower: 2, gravityDir: [1, 0, 0] } };
   const { world, instance, run } = stage(pendulum(group));
-  world.layers(["taken first"]);
+  world.layerMask(["taken first"]);
   const wall = world.createCollider({ shape: "plane", normal: [-1, 0, 0], layers: ["wall"] }, [0.1, 0, 0]);
   const reach = () => (run(120), place(instance)[0]);
   near([reach()], [0.1], 5e-3);
@@ -156,9 +156,29 @@ test("named layers join rigs, world colliders and the ground", () => {
   const floor = new World();
   floor.setGround(-0.15, ["ground"]);
   const params = { collision: 0.01, constantAcceleration: [1, -9.81, 0] };
-  const lying = floor.createInstance(rope({ params, collisionLayers: floor.layers(["ground"]) }));
+  const lying = floor.createInstance(rope({ params, collisionLayers: floor.layerMask(["ground"]) }));
   floor.update(DT);
   near([place(lying)[1]], [-0.14], 2e-3);
+});
+
+test('a collider with no layers is on "default", not on whichever layer was named first', () => {
+  const wall = { shape: "plane", normal: [-1, 0, 0], offset: [0.1, 0, 0] };
+  const params = { gravityPower: 2, gravityDir: [1, 0, 0] };
+  const reach = (layer, colliders, build) => {
+    const { world, instance, run } = stage(pendulum({ params, collisionLayers: [layer] }, { colliders }));
+    world.layerMask(["legs"]);
+    build?.(world);
+    run(120);
+    return place(instance)[0];
+  };
+  for (const way of [
+    [[{ shape: "sphere", layers: ["legs"] }, wall]],
+    [[], (world) => world.createCollider(wall)],
+    [[], (world) => world.createCollider(tassel.halfPlane2d([0.1, 0], [-1, 0]))],
+  ]) {
+    near([reach("default", ...way)], [0.1], 5e-3);
+    assert.ok(reach("legs", ...way) > 0.35);
+  }
 });
 
 test("the contacts callback supplies planes, and what it throws comes out of update", () => {
@@ -207,7 +227,7 @@ test("culling and sleep show in the state and the stats", () => {
 
 test("a planar chain stays in its plane and outside a circle; shared settings and curves reach it", () => {
   const world = new World();
-  const layers = world.layers(["toys"]);
+  const layers = world.layerMask(["toys"]);
   world.shareSettings("rope", {
     collision: 0.01,
     damping: {
@@ -285,8 +305,14 @@ test("mistakes throw, and say where they are", () => {
   const { world, instance, run } = stage();
   const mistakes = [
     [() => pendulum({ root: "Hare" }), /no bone named "Hare"/],
-    [() => pendulum({ solver: "rope" }), /groups\[0\]\.solver must be one of spring, whip, verlet/],
+    [() => pendulum({ solver: "rope" }), /solver must be one of spring, whip, verlet/],
     [() => pendulum({ params: { stifness: 1 } }), /no field "stifness".*stiffness/],
+    [() => pendulum({ stiffness: 1 }), /no field "stiffness". Its parameters go in `params`/],
+    [() => pendulum({ spring: { stiffness: 1 } }), /no field "spring"/],
+    [() => pendulum({ collisionLayers: "wall" }), /array of names or a mask, not "wall"/],
+    [() => world.setGround(0, "floor"), /array of names/],
+    [() => instance.setRoot({ scale: 2 }), /root.scale must be 3 numbers, not 2/],
+    [() => instance.getParam("drag"), /needs a group/],
     [() => pendulum({ params: { drag: "0.5" } }), /drag must be a number/],
     [() => pendulum({ params: { gravityDir: [0, 1] } }), /gravityDir must be 3 numbers/],
     [() => pendulum({ params: { drag: -1 } }), /drag/],

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { init, LineKind, Rig } from "tassel";
+import { contentHash, init, LineKind, Rig } from "tassel";
 import { attach, Crowd, PhysicsHelper, replaceSpringBones, skeletonOf } from "tassel/three";
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
@@ -110,6 +110,70 @@ test("a crowd moves clones apart, shares a rig, and hands culled bones back", as
   assert.equal(crowd.characters.length, 0);
 });
 
+test("characters from one glTF share a rig until the last is gone, unless their physics differs", async () => {
+  const gltf = await loadInThree(hangingChain().bytes());
+  const crowd = new Crowd(exact);
+  const physics = rigFile();
+  const spawn = () => crowd.attach(gltf, { physics, object: clone(gltf.scene) });
+  const [first, second] = [spawn(), spawn()];
+  const { rig } = first.instance;
+  assert.equal(second.instance.rig, rig);
+  first.instance.setParam("drag", 0.25);
+  assert.equal(second.instance.getParam("drag", 0), 0.5);
+  first.dispose();
+  crowd.attach(clone(gltf.scene), { rig }).dispose();
+  second.dispose();
+  assert.ok(rig.disposed);
+  assert.equal(spawn().instance.getParam("drag", 0), 0.5);
+  physics.groups[0].drag = 0.75;
+  assert.equal(spawn().instance.getParam("drag", 0), 0.75);
+});
+
+test("a clone that has lost a child keeps its bones", async () => {
+  const gltf = await loadInThree(hangingChain().bytes());
+  gltf.scene.add(Object.assign(new THREE.Group(), { name: "Hat" })).children.reverse();
+  const object = clone(gltf.scene);
+  object.getObjectByName("Hat").removeFromParent();
+  const { bones, instance } = await attach(gltf, { physics: rigFile(), object });
+  assert.equal(bones[instance.rig.findBone("Hair_5")], object.getObjectByName("Hair_5"));
+});
+
+test("`set` lets a model's own physics hit the world's colliders", async () => {
+  const gltf = await loadInThree(hangingChain(["A_springbone", "B_springbone"]).bytes());
+  const set = { collisionLayers: ["level"], gravityPower: 2, gravityDir: [1, 0, 0] };
+  const character = await attach(gltf, { set, ...exact });
+  character.world.createCollider({ shape: "plane", normal: [-1, 0, 0], layers: ["level"] }, [0.02, 0, 0]);
+  run(character, 120);
+  near([worldPosition(gltf.bones.get("B_springbone"))[0]], [0.02], 2e-3);
+});
+
+test("Decentraland metadata needs the model's bytes only to choose among entries", async () => {
+  const bytes = hangingChain(["A_springbone", "B_springbone"]).bytes();
+  const gltf = await loadInThree(bytes);
+  const entry = (drag) => ({
+    A_springbone: { stiffness: 1, gravityPower: 0, gravityDir: [0, -1, 0], drag, isRoot: true },
+  });
+  const physics = { version: 1, models: { [contentHash(bytes)]: entry(0.25) } };
+  const alone = await attach(gltf, { physics });
+  assert.deepEqual([alone.instance.getParam("drag", 0), alone.warnings], [0.25, []]);
+  physics.models = { [contentHash("another")]: entry(0.75), ...physics.models };
+  await assert.rejects(attach(gltf, { physics }), /Give the model's file as `bytes`/);
+  assert.equal((await attach(gltf, { physics, bytes })).instance.getParam("drag", 0), 0.25);
+});
+
+test("after a restore, the bones as they stand are the input", async () => {
+  const gltf = await loadInThree(hangingChain().bytes());
+  const character = await attach(gltf, { physics: sideways, ...exact });
+  run(character, 1);
+  const snapshot = character.world.snapshot();
+  gltf.bones.get("Head").rotation.z = 1;
+  run(character, 240);
+  const tilted = worldPosition(gltf.bones.get("Hair_5"));
+  character.world.restore(snapshot);
+  run(character, 240);
+  near(worldPosition(gltf.bones.get("Hair_5")), tilted, 1e-3);
+});
+
 test("a bad pose is skipped without an exception, and setRig keeps the motion", async () => {
   const gltf = await loadInThree(hangingChain().bytes());
   const character = await attach(gltf, { physics: sideways, ...exact });
@@ -126,14 +190,17 @@ test("a bad pose is skipped without an exception, and setRig keeps the motion", 
 
 test("what cannot work is refused with a reason", async () => {
   const gltf = await loadInThree(hangingChain().bytes());
-  await assert.rejects(attach(gltf), { code: "not-found" });
+  await assert.rejects(attach(gltf), { code: "not-found", message: /Give `physics` or a `rig`/ });
   await assert.rejects(attach(gltf, { physics: rigFile({ root: "Hair_9" }) }), /Hair_9/);
   await assert.rejects(attach({ scene: gltf.scene }), /what GLTFLoader gave you/);
+  await assert.rejects(attach(undefined), /what GLTFLoader gave you/);
+  assert.throws(() => new Crowd().attach(gltf, { phisics: rigFile() }), /no option "phisics"/);
   await assert.rejects(replaceSpringBones(gltf), /VRMLoaderPlugin/);
   const loose = Rig.create({
     bones: [{ name: "Hair_1" }, { name: "Hair_2", parent: 0 }],
     groups: [{ solver: "spring", root: 0 }],
   });
+  await assert.rejects(attach(gltf, { rig: loose, set: { drag: 1 } }), /used as it is/);
   await assert.rejects(attach(gltf, { rig: loose }), /"Hair_1" directly below the attached object/);
 });
 

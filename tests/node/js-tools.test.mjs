@@ -176,7 +176,7 @@ test("set, presets and rekey write what `tassel set` writes", () => {
   assert.deepEqual(Object.keys(JSON.parse(moved.text).models), [contentHash(exported)]);
   const physics = Physics.load(model, JSON.parse(moved.text));
   assert.deepEqual([physics.source, physics.toRigFile().groups[0].drag], ["dcl", 0.25]);
-  physics.set(0, "drag", 0.75);
+  physics.set("drag", 0.75, 0);
   assert.equal(physics.toRigFile().groups[0].drag, 0.75);
 });
 

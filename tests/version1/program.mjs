@@ -42,7 +42,7 @@ for (const solver of ["spring", "whip", "verlet"]) {
 const model = Model.load(read("tail.gltf"), { name: "tail.gltf" });
 assert.ok(check(model, { physics: rigFile }).findings.every(({ severity }) => severity !== "error"));
 const physics = Physics.load(model, rigFile);
-physics.set("tail", "drag", 0.5);
+physics.set("drag", 0.5, "tail");
 assert.match(simulate(physics, { motion: "jump", seconds: 1 }), /^time,bone,x,y,z,qx,qy,qz,qw/);
 const glb = model.toGlb();
 bake(physics, { motion: "sprint", seconds: 2, name: "dash" });

@@ -22,7 +22,11 @@ export class InputBatch {
   readonly #idsAt: number;
 
   /** @internal */
-  constructor(world: World, instances: readonly Instance[], bones: ArrayLike<number>) {
+  static from(world: World, instances: readonly Instance[], bones: ArrayLike<number>): InputBatch {
+    return new InputBatch(world, instances, bones);
+  }
+
+  private constructor(world: World, instances: readonly Instance[], bones: ArrayLike<number>) {
     const count = instances.length;
     const list = Array.from(bones);
     const floats = list.length * POSE_STRIDE;

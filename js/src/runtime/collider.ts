@@ -13,7 +13,11 @@ const BAD_PLACE = "A collider's position and rotation must be finite";
 /** A shape that every instance of a world can hit. See `World.createCollider`. */
 export class Collider extends Member {
   /** @internal */
-  constructor(world: World, id: Id) {
+  static from(world: World, id: Id): Collider {
+    return new Collider(world, id);
+  }
+
+  private constructor(world: World, id: Id) {
     super("Collider", world, id, wasm.tassel_collider_destroy);
   }
 
@@ -40,37 +44,34 @@ export class Collider extends Member {
   }
 }
 
-function shape2d(
-  make: (result: number, a: number, b: number, number: number) => void,
-  a: Vec2Like,
-  b: Vec2Like,
-  number = 0,
-): ColliderDef {
-  return scoped(() =>
-    get(abi.colliderDef, (result) => {
-      make(result, put(abi.vec2, a, "a 2D point"), put(abi.vec2, b, "a 2D point"), number);
-    }),
-  );
+/** Only the geometry, so that the bone and layers keep their defaults. */
+function shapeFrom(make: (result: number) => void): ColliderDef {
+  const { shape, offset, tail, radius, normal, halfExtents, rotation } = scoped(() => get(abi.colliderDef, make));
+  return { shape, offset, tail, radius, normal, halfExtents, rotation };
 }
 
 /** A collider for `planar` groups. Spread it to add more: `{ ...circle2d([0, 1], 0.2), layers: ["wall"] }`. */
 export function circle2d(center: Vec2Like, radius: number): ColliderDef {
-  return scoped(() =>
-    get(abi.colliderDef, (result) => {
-      wasm.tassel_circle_2d(result, put(abi.vec2, center, "center"), radius);
-    }),
-  );
+  return shapeFrom((result) => {
+    wasm.tassel_circle_2d(result, put(abi.vec2, center, "center"), radius);
+  });
 }
 
 export function capsule2d(from: Vec2Like, to: Vec2Like, radius: number): ColliderDef {
-  return shape2d(wasm.tassel_capsule_2d, from, to, radius);
+  return shapeFrom((result) => {
+    wasm.tassel_capsule_2d(result, put(abi.vec2, from, "from"), put(abi.vec2, to, "to"), radius);
+  });
 }
 
 export function box2d(center: Vec2Like, halfExtents: Vec2Like, degrees = 0): ColliderDef {
-  return shape2d(wasm.tassel_box_2d, center, halfExtents, degrees);
+  return shapeFrom((result) => {
+    wasm.tassel_box_2d(result, put(abi.vec2, center, "center"), put(abi.vec2, halfExtents, "halfExtents"), degrees);
+  });
 }
 
 /** `normal` points to the free side. */
 export function halfPlane2d(point: Vec2Like, normal: Vec2Like): ColliderDef {
-  return shape2d(wasm.tassel_half_plane_2d, point, normal);
+  return shapeFrom((result) => {
+    wasm.tassel_half_plane_2d(result, put(abi.vec2, point, "point"), put(abi.vec2, normal, "normal"));
+  });
 }

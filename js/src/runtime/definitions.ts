@@ -5,8 +5,13 @@ import type { SpringParams, VerletParams, WhipParams } from "./params.js";
 /** A bone's name or index. */
 export type BoneRef = string | number;
 
-/** Layer names, or a mask with one bit for each layer. */
+/** Layer names, or a mask with one bit for each layer. Keep to one of the two: names take the lowest free bits. */
 export type Layers = readonly string[] | number;
+
+export type Shape = "sphere" | "capsule" | "plane" | "box";
+
+/** The way a `whip` chain points. */
+export type Direction = "auto" | "back" | "forward" | "down" | "up" | "left" | "right";
 
 export interface BoneDef {
   name?: string;
@@ -17,7 +22,7 @@ export interface BoneDef {
 
 /** Offsets are in the bone's space. Radii and half extents are metres, scaled by the instance alone. */
 export interface ColliderDef {
-  shape: "sphere" | "capsule" | "plane" | "box";
+  shape: Shape;
   /** Default: the instance's own space. */
   bone?: BoneRef;
   /** The centre, the capsule's first end, or a point on the plane. */
@@ -33,7 +38,7 @@ export interface ColliderDef {
   rotation?: QuatLike;
   /** A sphere or capsule keeps nodes in, not out. */
   inside?: boolean;
-  /** Default: the first layer. */
+  /** Default ["default"], as in a rig file. */
   layers?: Layers;
 }
 
@@ -78,7 +83,7 @@ export interface WhipGroupDef extends GroupBase {
   /** The bone whose motion drives it; default: the instance's root. */
   bearer?: BoneRef;
   /** The way it points; default: from its first bone to the next. */
-  direction?: "auto" | "back" | "forward" | "down" | "up" | "left" | "right";
+  direction?: Direction;
   /** How its geometry was turned from the way it was authored. */
   placement?: QuatLike;
   /** These two set the phase of its sway. */
@@ -130,7 +135,7 @@ export interface ChainDef extends TreeOptions {
   points: readonly Vec3Like[];
   /** Default: each point hangs from the one before. */
   parents?: readonly number[];
-  /** A mask from `World.layers`. */
+  /** A mask from `World.layerMask`. */
   collisionLayers?: number;
   settings?: Settings;
 }

@@ -50,7 +50,7 @@ export interface RootLike {
   scale?: Vec3Like;
 }
 
-export interface Bone {
+export interface BoneInfo {
   name: string;
   /** Its parent's index, or -1. */
   parent: number;

@@ -10,12 +10,14 @@ import { expectPose, NO_ROTATION, POSE_STRIDE, writeRoot } from "./geometry.js";
 import type { Pose, QuatLike, Root, RootLike, Vec2Like, Vec3, Vec3Like } from "./geometry.js";
 import { type DebugLines, LineKind, readLines } from "./lines.js";
 import { type Id, Member } from "./member.js";
-import { type Curve, nativeCurve, paramValue } from "./params.js";
+import { type Curve, nativeCurve, type ParamName, paramValue, type VectorParamName } from "./params.js";
 import { Rig } from "./rig.js";
 import type { World } from "./world.js";
 
 /** A group's name or index. Where it may be left out, that means every group. */
 export type GroupRef = string | number;
+
+export type InstanceState = "awake" | "asleep" | "culled";
 
 export interface WarmOptions {
   /** Default 10; 600 at most. */
@@ -39,7 +41,11 @@ export class Instance extends Member {
   #view: Pose | undefined;
 
   /** @internal */
-  constructor(world: World, id: Id, rig: Rig) {
+  static from(world: World, id: Id, rig: Rig): Instance {
+    return new Instance(world, id, rig);
+  }
+
+  private constructor(world: World, id: Id, rig: Rig) {
     const held = { rig: rig.retain() };
     super("Instance", world, id, (handle, address) => {
       wasm.tassel_instance_destroy(handle, address);
@@ -55,15 +61,19 @@ export class Instance extends Member {
   }
 
   /** A culled instance's output is its input, so only its root needs sending. */
-  get state(): "awake" | "asleep" | "culled" {
-    return abi.instanceState.nameOf(wasm.tassel_instance_get_state(this.handle, this.id)) as "awake";
+  get state(): InstanceState {
+    return abi.instanceState.nameOf(wasm.tassel_instance_get_state(this.handle, this.id)) as InstanceState;
   }
 
   /** Where it stands. Like the pose, this stays until it is set again. */
   setRoot(root: RootLike): void {
     const address = staging(abi.root.size);
     writeRoot(address, root);
-    check(wasm.tassel_instance_set_root(this.handle, this.id, address), BAD_INPUT);
+    const status = wasm.tassel_instance_set_root(this.handle, this.id, address);
+    // The slow way of writing it can say what is wrong with its shape.
+    if (status)
+      scoped(() => put(abi.root, { position: root.position, rotation: root.rotation, scale: root.scale }, "root"));
+    check(status, BAD_INPUT);
   }
 
   getRoot(): Root {
@@ -76,7 +86,7 @@ export class Instance extends Member {
     check(wasm.tassel_instance_set_pose(this.handle, this.id, stage(pose, count), count), BAD_INPUT);
   }
 
-  /** The animated pose of these bones only, in this order. Default: the rig's `inputBones`. */
+  /** The animated pose of these bone indices only, in this order. Default: the rig's `inputBones`. */
   setBones(transforms: Pose, bones?: ArrayLike<number>): void {
     const count = (bones ?? this.rig.inputBones).length;
     const address = stage(transforms, count);
@@ -163,7 +173,7 @@ export class Instance extends Member {
    * Sets one of `parameters()`, or "weight", without losing the motion. For a curve it sets the scale. With no
    * group it goes to every group whose model has it. Names match whatever their case and underscores.
    */
-  setParam(name: string, value: number | Vec3Like, group?: GroupRef): void {
+  setParam(name: ParamName | (string & {}), value: number | Vec3Like, group?: GroupRef): void {
     const count = typeof value === "object" ? 3 : 1;
     call((error) => {
       const values = put(count === 3 ? abi.vec3 : f32, value, name);
@@ -188,7 +198,11 @@ export class Instance extends Member {
   }
 
   /** The value in force: a curve's scale, and for a `spring` its first joint's. */
-  getParam(name: string, group: GroupRef): number | Vec3 {
+  getParam(name: VectorParamName, group: GroupRef): Vec3;
+  getParam(name: Exclude<ParamName, VectorParamName>, group: GroupRef): number;
+  getParam(name: string, group: GroupRef): number | Vec3;
+  getParam(name: string, group?: GroupRef): number | Vec3 {
+    if (group === undefined) throw new TasselError("invalid", "getParam needs a group's name or index.");
     return scoped(() => {
       const index = this.#group(group);
       const values = get(fixed(f32, 3), (result) => {
@@ -201,7 +215,7 @@ export class Instance extends Member {
 
   /** Which of the rig's layers a group hits. */
   setCollisionLayers(layers: Layers, group?: GroupRef): void {
-    const mask = this.rig.layers(layers);
+    const mask = this.rig.layerMask(layers);
     check(wasm.tassel_instance_set_collision_layers(this.handle, this.id, this.#group(group), mask));
   }
 

@@ -5,7 +5,13 @@ import { reserve, scoped } from "../wasm/scratch.js";
 import { type Vec3Like, ZERO } from "./geometry.js";
 
 /** What a debug line shows, as bits to combine with `|`. */
-export const LineKind = { bone: 1, radius: 2, collider: 4, contact: 8, all: 15 } as const;
+export const LineKind: Readonly<Record<"bone" | "radius" | "collider" | "contact" | "all", number>> = {
+  bone: 1,
+  radius: 2,
+  collider: 4,
+  contact: 8,
+  all: 15,
+};
 
 export interface DebugLines {
   count: number;

@@ -7,7 +7,7 @@ import type { QuatLike, Vec3, Vec3Like } from "./geometry.js";
 
 /** `spring` is VRM's spring bones, `whip` is Townstead's chains, and `verlet` is Verlet trees in real units. */
 export type Solver = "spring" | "whip" | "verlet";
-export const SOLVERS: readonly Solver[] = ["spring", "whip", "verlet"];
+export const SOLVERS: readonly Solver[] = abi.solver.names;
 
 /** A weight from 0 at the tree's root to 1 at its furthest node, a value, and optionally the slopes in and out. */
 export type CurveKey = readonly [weight: number, value: number, inTangent?: number, outTangent?: number];
@@ -63,6 +63,10 @@ export interface VerletParams {
   substeps?: number;
   maxStepsPerFrame?: number;
 }
+
+/** What `Instance.setParam` takes. */
+export type ParamName = Exclude<keyof SpringParams | keyof WhipParams | keyof VerletParams, "limit"> | "weight";
+export type VectorParamName = "gravityDir" | "constantAcceleration";
 
 /** One row of the table that drives file reading, checking and sliders. */
 export interface ParamInfo {

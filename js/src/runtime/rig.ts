@@ -6,8 +6,9 @@ import { wasm } from "../wasm/module.js";
 import { Resource } from "../wasm/resource.js";
 import { putString, reserve, scoped } from "../wasm/scratch.js";
 import type { BoneRef, ChainDef, GroupDef, Layers, RigDef } from "./definitions.js";
-import { type Bone, NO_ROTATION, ONE, type Pose, ZERO } from "./geometry.js";
-import { nativeVerlet, type Solver } from "./params.js";
+import { type BoneInfo, NO_ROTATION, ONE, type Pose, ZERO } from "./geometry.js";
+import { DEFAULT_LAYERS, maskOf } from "./layers.js";
+import { nativeVerlet, type Solver, SOLVERS } from "./params.js";
 
 export interface GroupInfo {
   name: string;
@@ -24,6 +25,15 @@ function expectLength(list: ArrayLike<unknown> | undefined, other: ArrayLike<unk
   if (list && list.length !== other?.length) throw new TasselError("invalid", message);
 }
 
+/** A rig file has parameters beside `root`, and C has them under the model's name. */
+function expectNoLooseParams(group: { solver: Solver }): void {
+  const solver = abi.solver.valueOf(group.solver, "A group's solver");
+  const loose = Object.keys(group).find(
+    (key) => SOLVERS.includes(key as Solver) || wasm.tassel_param_find(solver, putString(key)),
+  );
+  if (loose) throw new TasselError("invalid", `A group has no field "${loose}". Its parameters go in \`params\`.`);
+}
+
 /** Turns names into the indices and bits that C takes. */
 function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial<RigDef>): object {
   const indices = new Map<string | undefined, number>();
@@ -37,14 +47,13 @@ function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial
 
   const layerNames: string[] = [];
   const bit = (name: string) => 1 << (layerNames.includes(name) ? layerNames.indexOf(name) : layerNames.push(name) - 1);
-  const mask = (layers: Layers | undefined) =>
-    typeof layers === "object" ? layers.reduce((all, name) => all | bit(name), 0) : layers;
 
   const nativeGroup = ({ params, ...group }: GroupDef) => {
+    expectNoLooseParams(group);
     const native: Record<string, unknown> = { ...group };
     for (const key of ["root", "center", "bearer"]) native[key] = bone(native[key] as BoneRef | undefined);
     for (const key of ["bones", "ignored"]) native[key] = (native[key] as BoneRef[] | undefined)?.map(bone);
-    native.collisionLayers = mask(native.collisionLayers as Layers | undefined);
+    native.collisionLayers = maskOf((native.collisionLayers as Layers | undefined) ?? 0, bit);
     native[group.solver] = group.solver === "verlet" ? nativeVerlet(params) : params;
     const joints = native.jointParams as object[] | undefined;
     expectLength(
@@ -62,7 +71,11 @@ function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial
       parent: bone(def.parent) ?? abi.NO_BONE,
       rest: { translation: ZERO, rotation: NO_ROTATION, scale: ONE, ...def.rest },
     })),
-    colliders: colliders.map((def) => ({ ...def, bone: bone(def.bone), layers: mask(def.layers) })),
+    colliders: colliders.map((def) => ({
+      ...def,
+      bone: bone(def.bone),
+      layers: maskOf(def.layers ?? DEFAULT_LAYERS, bit),
+    })),
     groups: groups.map(nativeGroup),
     layerNames,
     ...rest,
@@ -77,7 +90,7 @@ function boneList(rig: number, list: (rig: number, count: number) => number): re
 }
 
 /** @internal */
-export function readBones(count: number, read: (result: number, index: number) => void): Bone[] {
+export function readBones(count: number, read: (result: number, index: number) => void): BoneInfo[] {
   return scoped(() => {
     const result = reserve(abi.bone.size);
     return Array.from({ length: count }, (_, index) => {
@@ -88,7 +101,7 @@ export function readBones(count: number, read: (result: number, index: number) =
 }
 
 /** @internal */
-export function restPoseOf(bones: readonly Bone[]): Pose {
+export function restPoseOf(bones: readonly BoneInfo[]): Pose {
   return new Float32Array(bones.flatMap(({ rest }) => [...rest.translation, ...rest.rotation, ...rest.scale]));
 }
 
@@ -106,10 +119,9 @@ export class Rig extends Resource {
   readonly inputBones: readonly number[];
   /** The bones to read back: those whose rotation (`verlet`: and translation) is simulated. */
   readonly outputBones: readonly number[];
-  #bones?: Bone[];
+  #bones?: BoneInfo[];
 
-  /** @internal */
-  constructor(handle: number) {
+  private constructor(handle: number) {
     super("Rig", handle, wasm.tassel_rig_destroy);
     this.boneCount = wasm.tassel_rig_bone_count(handle);
     this.inputBones = boneList(handle, wasm.tassel_rig_input_bones);
@@ -123,18 +135,23 @@ export class Rig extends Resource {
     );
   }
 
+  /** @internal Takes over the C rig that `make` gives. */
+  static from(make: (error: number) => number): Rig {
+    return new Rig(create(make));
+  }
+
   static create(def: RigDef): Rig {
-    return new Rig(create((error) => wasm.tassel_rig_create(put(abi.rigDef, nativeRig(def), "rig"), error)));
+    return Rig.from((error) => wasm.tassel_rig_create(put(abi.rigDef, nativeRig(def), "rig"), error));
   }
 
   /** A rope, a blade of grass or any other `verlet` tree, from its points alone. */
-  static chain(def: ChainDef): Rig {
+  static createChain(def: ChainDef): Rig {
     expectLength(def.parents, def.points, "A chain's parents must have one entry for each of its points.");
     const native = { ...def, params: nativeVerlet(def.params), pointCount: def.points.length };
-    return new Rig(create((error) => wasm.tassel_rig_create_chain(put(abi.chainDef, native, "chain"), error)));
+    return Rig.from((error) => wasm.tassel_rig_create_chain(put(abi.chainDef, native, "chain"), error));
   }
 
-  get bones(): readonly Bone[] {
+  get bones(): readonly BoneInfo[] {
     const handle = this.retainedHandle;
     return (this.#bones ??= readBones(this.boneCount, (result, index) => {
       wasm.tassel_rig_bone(result, handle, index);
@@ -151,18 +168,18 @@ export class Rig extends Resource {
     return scoped(() => wasm.tassel_rig_find_bone(this.retainedHandle, putString(name)));
   }
 
-  /** The mask of these layers of the rig. */
-  layers(layers: Layers): number {
-    if (typeof layers === "number") return layers;
-    return layers.reduce((mask, name) => {
-      const bit = scoped(() => wasm.tassel_rig_layer(this.retainedHandle, putString(name)));
-      if (!bit) throw new TasselError("not-found", `The rig has no layer named "${name}".`);
-      return (mask | bit) >>> 0;
-    }, 0);
-  }
-
   /** The index of the group with this name, or -1. */
   findGroup(name: string): number {
     return scoped(() => wasm.tassel_rig_find_group(this.retainedHandle, putString(name)));
+  }
+
+  /** The mask of these layers of the rig. */
+  layerMask(layers: Layers): number {
+    return maskOf(layers, (name) => {
+      const bit = scoped(() => wasm.tassel_rig_layer(this.retainedHandle, putString(name)));
+      if (bit) return bit;
+      const advice = "It has only the layers that its colliders and groups named when it was made.";
+      throw new TasselError("not-found", `The rig has no layer named "${name}". ${advice}`);
+    });
   }
 }

@@ -4,12 +4,13 @@ import { call, check, create, guarded } from "../wasm/call.js";
 import { get, put } from "../wasm/codec.js";
 import { host, wasm } from "../wasm/module.js";
 import { handleOf, Resource } from "../wasm/resource.js";
-import { type Bytes, getBytes, putBytes, putString, reserve, scoped, toBytes } from "../wasm/scratch.js";
+import { getBytes, putBytes, putString, reserve, scoped, toBytes } from "../wasm/scratch.js";
 import { InputBatch } from "./batch.js";
 import { Collider } from "./collider.js";
 import type { ColliderDef, Layers } from "./definitions.js";
 import { type Vec3, type Vec3Like, ZERO } from "./geometry.js";
 import { BAD_FORCE, Instance } from "./instance.js";
+import { DEFAULT_LAYERS, maskOf } from "./layers.js";
 import { type DebugLines, readLines } from "./lines.js";
 import type { Member } from "./member.js";
 import { nativeVerlet, type VerletParams } from "./params.js";
@@ -135,17 +136,17 @@ export class World extends Resource {
         call((error) => wasm.tassel_instance_create(this.handle, handleOf(rig, Rig), result, error));
       }),
     );
-    return new Instance(this, id, rig);
+    return Instance.from(this, id, rig);
   }
 
-  /** For a crowd: sends these instances' roots, and these bones of each, in one call a frame. */
+  /** For a crowd: sends these instances' roots, and these bones of each (default none), in one call a frame. */
   createBatch(instances: readonly Instance[], bones: ArrayLike<number> = []): InputBatch {
-    return new InputBatch(this, instances, bones);
+    return InputBatch.from(this, instances, bones);
   }
 
   /** A collider that every instance can hit. The def's `bone` is ignored. */
   createCollider(def: ColliderDef, position: Vec3Like = ZERO): Collider {
-    const layers = def.layers === undefined ? undefined : this.layers(def.layers);
+    const layers = this.layerMask(def.layers ?? DEFAULT_LAYERS);
     const id = scoped(() => {
       const native = put(abi.colliderDef, { ...def, bone: undefined, layers }, "collider");
       return get(abi.collider, (result) => {
@@ -154,7 +155,7 @@ export class World extends Resource {
         );
       });
     });
-    return new Collider(this, id);
+    return Collider.from(this, id);
   }
 
   /** Advances by `dt` seconds and makes every instance's pose. 0 steps nothing. */
@@ -187,7 +188,7 @@ export class World extends Resource {
     );
   }
 
-  /** Far instances fade to their animated pose and cost nothing. `{}` culls none. */
+  /** Far instances fade to their animated pose and cost nothing. It replaces all of the last call; `{}` culls none. */
   setCulling(culling: Culling): void {
     call(
       () => wasm.tassel_world_set_culling(this.handle, put(abi.culling, culling, "culling")),
@@ -196,18 +197,20 @@ export class World extends Resource {
   }
 
   /** The mask of these world layers. A new name takes the lowest free bit. */
-  layers(layers: Layers): number {
-    if (typeof layers === "number") return layers;
-    return layers.reduce((mask, name) => {
+  layerMask(layers: Layers): number {
+    return maskOf(layers, (name) => {
       const bit = scoped(() => wasm.tassel_world_layer(this.handle, putString(name)));
       if (!bit) throw new TasselError("limit", `There is no room for the layer "${name}": a world has 32 at most.`);
-      return (mask | bit) >>> 0;
-    }, 0);
+      return bit;
+    });
   }
 
-  /** One level plane at this height, on these layers. No layers removes it. */
-  setGround(height: number, layers: Layers): void {
-    check(wasm.tassel_world_set_ground(this.handle, height, this.layers(layers)), "The ground's height must be finite");
+  /** One level plane at this height, on these layers; default ["default"]. `[]` removes it. */
+  setGround(height: number, layers: Layers = DEFAULT_LAYERS): void {
+    check(
+      wasm.tassel_world_set_ground(this.handle, height, this.layerMask(layers)),
+      "The ground's height must be finite",
+    );
   }
 
   /** Gives these settings to every `verlet` group whose `sharedSettings` is `name`, now and later. */
@@ -233,7 +236,7 @@ export class World extends Resource {
   }
 
   /** Needs the same instances and colliders as the snapshot had. One that does not fit changes nothing. */
-  restore(snapshot: Exclude<Bytes, string>): void {
+  restore(snapshot: ArrayBuffer | ArrayBufferView): void {
     const bytes = toBytes(snapshot, "A snapshot");
     call((error) => wasm.tassel_world_restore(this.handle, putBytes(bytes), bytes.length, error));
   }

@@ -1,7 +1,7 @@
 // A file that the studio was given, with the neighbours that it refers to. Nothing else on disk is ever served.
 import fs from "node:fs";
 import path from "node:path";
-import { type FileReader, Model, TasselError } from "../index.js";
+import { type FileProvider, Model, TasselError } from "../index.js";
 
 export type Role = "model" | "physics" | "body" | "clip";
 
@@ -68,7 +68,7 @@ export function scan(given: Given): Bundle {
   const name = typed.replaceAll(path.sep, "/");
   const paths = new Set([name]);
   const watched = new Set([name]);
-  const files: FileReader = {
+  const files: FileProvider = {
     read(file) {
       watched.add(file);
       if (!isServable(file) || !staysInside(name, file)) return undefined;

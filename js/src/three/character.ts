@@ -1,8 +1,9 @@
 import type { Object3D } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
-import { type Instance, type Rig, TasselError, type UpdateStats } from "../index.js";
+import { type Instance, type Rig, TasselError, type UpdateStats, type WarmOptions } from "../index.js";
 import type { Crowd } from "./crowd.js";
 import { Link } from "./link.js";
+import type { Lease } from "./physics.js";
 import { checkObjects, objectsByName, objectsOfGltf } from "./skeleton.js";
 import { takeOver } from "./vrm.js";
 
@@ -10,8 +11,7 @@ import { takeOver } from "./vrm.js";
 export interface Attachment {
   object: Object3D;
   gltf: GLTF | undefined;
-  rig: Rig;
-  warnings: readonly string[];
+  lease: Lease;
   /** The crowd was made for this character alone. */
   alone: boolean;
   /** `vrm.update` does the stepping. */
@@ -27,7 +27,7 @@ export interface Attachment {
 export class Character {
   /** Its world matrix is the instance's root. */
   readonly object: Object3D;
-  /** For parameters, forces, teleports and the rest of the runtime's calls. */
+  /** For parameters, weights and forces. Its root, pose and rig are the character's to set. */
   readonly instance: Instance;
   /** For wind, colliders and culling. */
   readonly world: Crowd;
@@ -37,18 +37,24 @@ export class Character {
   link: Link;
   #bones: readonly (Object3D | undefined)[];
   readonly #gltf: GLTF | undefined;
+  readonly #lease: Lease;
   readonly #alone: boolean;
   #restoreVrm: (() => void) | undefined;
 
   /** @internal */
-  constructor(world: Crowd, { object, gltf, rig, warnings, alone, drivenByVrm }: Attachment) {
+  static from(world: Crowd, attachment: Attachment): Character {
+    return new Character(world, attachment);
+  }
+
+  private constructor(world: Crowd, { object, gltf, lease, alone, drivenByVrm }: Attachment) {
     this.object = object;
     this.world = world;
-    this.warnings = warnings;
+    this.warnings = lease.warnings;
+    this.#lease = lease;
     this.#gltf = gltf;
     this.#alone = alone;
-    this.#bones = this.#match(rig);
-    this.instance = world.createInstance(rig);
+    this.#bones = this.#match(lease.rig);
+    this.instance = world.createInstance(lease.rig);
     if (gltf?.scene === object) {
       this.#restoreVrm = takeOver(gltf, {
         update: (dt) => drivenByVrm && this.update(dt),
@@ -86,7 +92,7 @@ export class Character {
   }
 
   /** Settles it where it stands now; the result shows with the next update. True if it came to rest in time. */
-  warm(options?: Parameters<Instance["warm"]>[0]): boolean {
+  warm(options?: WarmOptions): boolean {
     this.link.send(true);
     return this.instance.warm(options);
   }
@@ -106,6 +112,7 @@ export class Character {
     this.link.release();
     this.#restoreVrm?.();
     this.instance.dispose();
+    this.#lease.release?.();
     if (this.#alone) this.world.dispose();
   }
 

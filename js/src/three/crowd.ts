@@ -1,71 +1,44 @@
 import type { Object3D } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
-import {
-  init,
-  Model,
-  Physics,
-  type PhysicsFile,
-  type Rig,
-  TasselError,
-  type UpdateStats,
-  World,
-  type WorldOptions,
-} from "../index.js";
+import { init, type Rig, TasselError, type UpdateStats, World, type WorldOptions } from "../index.js";
 import { Character } from "./character.js";
-import { documentOfGltf, documentOfObject } from "./skeleton.js";
+import { type Lease, leaseForGltf, leaseForObject, type PhysicsOptions } from "./physics.js";
 
-export interface AttachOptions {
-  /** A rig file, Decentraland metadata or a Townstead block. Default: the model's VRM springs or `springbone` names. */
-  physics?: PhysicsFile;
-  /** In place of `physics`: a rig to use, and perhaps share. Its bones are found by name. */
+export interface AttachOptions extends PhysicsOptions {
+  /** In place of `physics`: a rig of your own, which stays yours to dispose. Its bones are found by name. */
   rig?: Rig;
-  /** The bytes that the glTF was loaded from. Decentraland metadata with several models needs them, for their hash. */
-  bytes?: ArrayBuffer | ArrayBufferView;
   /** A clone of the glTF's scene, such as `SkeletonUtils.clone` makes, to move in its place. */
   object?: Object3D;
 }
 
 const DEFAULT_BUDGET_MILLISECONDS = 6;
 
-function loadRig(document: () => object, { physics: file, bytes }: AttachOptions): { rig: Rig; warnings: string[] } {
-  const model = Model.load(bytes ?? JSON.stringify(document()), { name: "the attached model" });
-  let physics: Physics | undefined;
-  try {
-    const { boneCount } = model;
-    physics = file === undefined ? Physics.fromModel(model) : Physics.load(model, file);
-    if (model.boneCount !== boneCount) {
-      const advice = "Load the model that `tassel convert --to glb` writes with this physics.";
-      throw new TasselError(
-        "unsupported",
-        `This physics has \`segments\`, which adds bones that the loaded mesh lacks. ${advice}`,
-      );
-    }
-    return { rig: physics.createRig(), warnings: physics.warnings };
-  } finally {
-    physics?.dispose();
-    model.dispose();
-  }
-}
-
 function attachTo(
   crowd: Crowd,
   source: GLTF | Object3D,
-  options: AttachOptions,
+  { rig, object: clone, ...options }: AttachOptions,
   alone = false,
   drivenByVrm = false,
 ): Character {
-  const gltf = "parser" in source ? source : undefined;
-  const object = options.object ?? gltf?.scene ?? (source as Partial<Object3D>);
-  if (!object.isObject3D)
+  const gltf = (source as Partial<GLTF> | undefined)?.parser && (source as GLTF);
+  const object = clone ?? gltf?.scene ?? (source as Object3D);
+  if (!(object as Partial<Object3D> | undefined)?.isObject3D)
     throw new TasselError("invalid", "Attach to what GLTFLoader gave you (for a VRM too), or to an Object3D.");
-  const root = object as Object3D;
-  const document = () => (gltf ? documentOfGltf(gltf) : documentOfObject(root));
-  const { rig, warnings } = options.rig ? { rig: options.rig, warnings: [] } : loadRig(document, options);
+  const unknown = Object.keys(options).find((key) => !["physics", "bytes", "set"].includes(key));
+  if (unknown)
+    throw new TasselError("invalid", `There is no option "${unknown}". There are physics, bytes, set, rig and object.`);
+  if (rig && (options.physics ?? options.set) !== undefined)
+    throw new TasselError("invalid", "A `rig` is used as it is. Leave out `physics` and `set`, or the rig.");
+  const lease: Lease = rig
+    ? { rig, warnings: [] }
+    : gltf
+      ? leaseForGltf(gltf, options)
+      : leaseForObject(object, options);
   try {
-    return new Character(crowd, { object: root, gltf, rig, warnings, alone, drivenByVrm });
-  } finally {
-    // Its instance keeps it for as long as it needs.
-    if (!options.rig) rig.dispose();
+    return Character.from(crowd, { object, gltf, lease, alone, drivenByVrm });
+  } catch (error) {
+    lease.release?.();
+    throw error;
   }
 }
 
@@ -99,6 +72,12 @@ export class Crowd extends World {
     return stats;
   }
 
+  /** The characters' objects are yours to put back. Their bones move with the next update. */
+  override restore(snapshot: ArrayBuffer | ArrayBufferView): void {
+    super.restore(snapshot);
+    for (const { link } of this.attached) link.forgetInput();
+  }
+
   /** Hands every character's bones back to three.js. */
   override dispose(): void {
     for (const character of this.attached) character.dispose();
@@ -112,10 +91,10 @@ async function attachAlone(
   drivenByVrm: boolean,
 ): Promise<Character> {
   await init();
-  const { physics, rig, bytes, object, ...worldOptions } = options;
+  const { physics, bytes, set, rig, object, ...worldOptions } = options;
   const crowd = new Crowd(worldOptions);
   try {
-    return attachTo(crowd, source, { physics, rig, bytes, object }, true, drivenByVrm);
+    return attachTo(crowd, source, { physics, bytes, set, rig, object }, true, drivenByVrm);
   } catch (error) {
     crowd.dispose();
     throw error;

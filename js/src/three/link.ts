@@ -74,7 +74,12 @@ export class Link {
       i32[(list >> 2) + count++] = this.#bones[i];
     }
     // After a refusal, nothing is known to have arrived.
-    if (count && wasm.tassel_instance_set_bones(handle, instance.id, list, address, count) !== 0) sent.fill(NaN);
+    if (count && wasm.tassel_instance_set_bones(handle, instance.id, list, address, count) !== 0) this.forgetInput();
+  }
+
+  /** Has the next `send` send every bone. */
+  forgetInput(): void {
+    this.#sent.fill(NaN);
   }
 
   receive(): void {

@@ -54,7 +54,11 @@ export function objectsOfGltf(gltf: GLTF, root: Object3D): (Object3D | undefined
   for (const [original, copy] of pairs) {
     const index = gltf.parser.associations.get(original)?.nodes;
     if (index !== undefined) objects[index] ??= copy;
-    original.children.forEach((child, i) => pairs.push([child, copy?.children[i]]));
+    original.children.forEach((child, i) => {
+      // A game may have taken a mesh off its clone, which moves the later children up.
+      const twin = copy?.children[i];
+      pairs.push([child, twin?.name === child.name ? twin : copy?.children.find(({ name }) => name === child.name)]);
+    });
   }
   return objects;
 }

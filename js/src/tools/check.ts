@@ -37,7 +37,7 @@ export interface Finding {
   fix: string;
 }
 
-export interface Report {
+export interface CheckReport {
   /** The one that was used. */
   profile: Profile;
   /** Errors come first. */
@@ -55,7 +55,7 @@ function readFinding(address: number): Finding {
 }
 
 /** What is wrong with a model and its physics, and how to fix it. It throws only for a file that cannot be read at all. */
-export function check(model: Model, { physics, ...options }: CheckOptions = {}): Report {
+export function check(model: Model, { physics, ...options }: CheckOptions = {}): CheckReport {
   const bytes = physics === undefined ? undefined : physicsBytes(physics);
   const report = create((error) => {
     const native = put(

@@ -6,7 +6,7 @@ import { heap, host, wasm } from "../wasm/module.js";
 import { allocate, type Bytes, getString, toBytes } from "../wasm/scratch.js";
 
 /** Neighbour files on demand. Neither function may call Tassel. */
-export interface FileReader {
+export interface FileProvider {
   /** Undefined if there is no such file. */
   read(path: string): Bytes | undefined;
   /** The names in a folder, a folder's own ending in "/". Only Townstead packs are searched. */
@@ -17,7 +17,7 @@ export interface FileReader {
  * Neighbour files by path, with "/" between folders. Paths start where the loaded file's `name` does:
  * "fox/Fox.gltf" finds its buffer at "fox/Fox.bin".
  */
-export type Files = Readonly<Record<string, Bytes>> | ReadonlyMap<string, Bytes> | FileReader;
+export type Files = Readonly<Record<string, Bytes>> | ReadonlyMap<string, Bytes> | FileProvider;
 
 export interface FileOptions {
   /** The file's name or path, for messages and for finding its neighbours. */
@@ -34,8 +34,8 @@ function normalize(path: string): string {
   return (path.startsWith("/") ? "/" : "") + parts.join("/");
 }
 
-function readerOf(files: Files): FileReader {
-  if (typeof (files as FileReader).read === "function") return files as FileReader;
+function readerOf(files: Files): FileProvider {
+  if (typeof (files as FileProvider).read === "function") return files as FileProvider;
   const entries =
     files instanceof Map ? [...(files as Map<string, Bytes>)] : Object.entries(files as Record<string, Bytes>);
   const byPath = new Map(entries.map(([path, bytes]) => [normalize(path), bytes]));

@@ -1,5 +1,5 @@
 import { TasselError } from "../error.js";
-import type { Bone, Pose, Vec3 } from "../runtime/geometry.js";
+import type { BoneInfo, Pose, Vec3 } from "../runtime/geometry.js";
 import { readPose } from "../runtime/geometry.js";
 import { readBones, restPoseOf, Rig } from "../runtime/rig.js";
 import * as abi from "../wasm/abi.js";
@@ -98,7 +98,7 @@ export class Model extends Resource {
   }
 
   /** A new array on each read. An unnamed node is called "node_<index>". */
-  get bones(): Bone[] {
+  get bones(): BoneInfo[] {
     return readBones(this.boneCount, (result, index) => {
       wasm.tassel_model_bone(result, this.handle, index);
     });
@@ -159,7 +159,7 @@ export class Model extends Resource {
 
   /** A rig from the model's own physics. Go through `Physics` for its warnings, or for physics from a file. */
   createRig(): Rig {
-    return new Rig(create((error) => wasm.tassel_model_create_rig(this.handle, error)));
+    return Rig.from((error) => wasm.tassel_model_create_rig(this.handle, error));
   }
 
   /**

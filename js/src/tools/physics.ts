@@ -1,4 +1,5 @@
 import type { Vec3 } from "../runtime/geometry.js";
+import type { GroupRef } from "../runtime/instance.js";
 import { tidy } from "../runtime/params.js";
 import { Rig } from "../runtime/rig.js";
 import * as abi from "../wasm/abi.js";
@@ -23,7 +24,7 @@ export type PhysicsFormat = "rig" | "dcl" | "vrm" | "townstead" | "glb";
 /** Text is read as on the command line, such as "0,-1,0" or "Head". Null is "none"; anything else goes as JSON. */
 export type SettingValue = string | number | boolean | object | null;
 
-export interface Written {
+export interface WrittenFile {
   bytes: Uint8Array<ArrayBuffer>;
   /** The same as text; "" for "vrm" and "glb". */
   text: string;
@@ -42,7 +43,7 @@ function settingText(value: SettingValue): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-function written(isText: boolean, write: (file: number, notes: number, error: number) => number): Written {
+function written(isText: boolean, write: (file: number, notes: number, error: number) => number): WrittenFile {
   const [bytes, notes] = takeBytes(2, ([file, text], error) => write(file, text, error));
   return { bytes, text: isText ? decode(bytes) : "", notes: decode(notes).split("\n").filter(Boolean) };
 }
@@ -89,15 +90,15 @@ export class Physics extends Resource {
 
   /** Bone i of the rig is bone i of the model. The rig needs neither the physics nor the model afterwards. */
   createRig(): Rig {
-    return new Rig(create((error) => wasm.tassel_physics_create_rig(this.handle, error)));
+    return Rig.from((error) => wasm.tassel_physics_create_rig(this.handle, error));
   }
 
   /**
    * Changes one value, for rigs and files made afterwards.
-   * @param group "all", or a group's name, its root bone's name or its index.
    * @param name A parameter, or a setting as the rig file spells it: "center", "collisionLayers", "limit.angle".
+   * @param group A group's name, its root bone's name or its index. Default: every group whose model has the setting.
    */
-  set(group: string | number, name: string, value: SettingValue): void {
+  set(name: string, value: SettingValue, group: GroupRef = "all"): void {
     call((error) =>
       wasm.tassel_physics_set(
         this.handle,
@@ -115,7 +116,7 @@ export class Physics extends Resource {
   }
 
   /** Writes it in another format. `notes` lists what that loses; a format that can hold no group throws `unsupported`. */
-  convert(format: PhysicsFormat): Written {
+  convert(format: PhysicsFormat): WrittenFile {
     const id = abi.physicsFormat.valueOf(format, "format");
     return written(format !== "vrm" && format !== "glb", (...results) =>
       wasm.tassel_physics_convert(this.handle, id, ...results),
@@ -132,7 +133,7 @@ export interface PhysicsEdit {
   /** The file's name, for messages and for choosing a new file's format. */
   name?: string;
   /** As for `Physics.set`; default "all". A bone that is in no group starts a new one, where the format allows. */
-  group?: string | number;
+  group?: GroupRef;
   /** One of `presets()`, applied first. */
   preset?: string;
   /** Values by name. In a rig file, `model` picks a new group's model. */
@@ -150,7 +151,7 @@ export function editPhysics(
   model: Model,
   file: PhysicsFile | undefined,
   { name, group, set = {}, ...edit }: PhysicsEdit,
-): Written {
+): WrittenFile {
   const bytes = physicsBytes(file ?? "");
   const assignments = Object.entries(set).map(([key, value]) => `${key}=${settingText(value)}`);
   return written(true, (...results) => {

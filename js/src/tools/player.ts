@@ -11,8 +11,9 @@ import { type ClipRef, Model } from "./model.js";
 import { Physics } from "./physics.js";
 
 /** Ways to move the whole character, with or without a clip. */
-export const MOTIONS = ["still", "walk", "sprint", "stop", "jump", "strafe", "spin", "shake", "teleport", "circle"] as const;
-export type Motion = (typeof MOTIONS)[number];
+export type Motion =
+  "still" | "walk" | "sprint" | "stop" | "jump" | "strafe" | "spin" | "shake" | "teleport" | "circle";
+export const MOTIONS: readonly Motion[] = abi.motion.names;
 
 export interface PlayOptions {
   /** It repeats, and its travel over the ground carries on. Default: the first, unless there is a `motion`. Null is none. */
@@ -44,7 +45,7 @@ export function putPlayOptions(model: Model, { clip, scale, ...options }: PlayOp
 }
 
 /** The animated input at one time: `instance.setRoot(root)` and `instance.setPose(pose)` take it. */
-export interface Sample {
+export interface PlayerSample {
   root: Root;
   pose: Pose;
 }
@@ -70,7 +71,7 @@ export class Player extends Resource {
   }
 
   /** At any time from 0 s on, in any order. Pass `out` to reuse a pose. */
-  sample(time: number, out?: Pose): Sample {
+  sample(time: number, out?: Pose): PlayerSample {
     if (!(time >= 0 && time < Infinity))
       throw new TasselError("invalid", `A time must be finite and 0 or more, not ${String(time)}.`);
     const root = staging(abi.root.size + this.#boneCount * abi.transform.size);
@@ -83,9 +84,7 @@ export class Player extends Resource {
    * With no physics it has no groups.
    */
   createRig(physics?: Physics): Rig {
-    return new Rig(
-      create((error) => wasm.tassel_player_create_rig(this.#current, physicsFor(this.model, physics), error)),
-    );
+    return Rig.from((error) => wasm.tassel_player_create_rig(this.#current, physicsFor(this.model, physics), error));
   }
 
   get #current(): number {

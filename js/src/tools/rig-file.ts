@@ -1,10 +1,10 @@
 // A rig file (*.tassel.json) as an object. schema/ holds its JSON Schema.
-import type { Settings } from "../runtime/definitions.js";
+import type { Direction, Settings, Shape } from "../runtime/definitions.js";
 import type { Quat, Vec3 } from "../runtime/geometry.js";
 import type { Limit, VerletParams } from "../runtime/params.js";
 
 export interface RigFileCollider {
-  shape: "sphere" | "capsule" | "plane" | "box";
+  shape: Shape;
   name?: string;
   /** Default: the model's own space. Of two bones with one name, "Name#12" is node 12. */
   bone?: string;
@@ -70,7 +70,7 @@ export interface RigFileWhipGroup extends GroupBase {
   /** Cuts a single bone into 2 to 8. */
   segments?: number;
   axis?: "auto" | "x" | "y" | "z";
-  direction?: "auto" | "back" | "forward" | "down" | "up" | "left" | "right";
+  direction?: Direction;
   placement?: Quat;
   anchorIndex?: number;
   chainIndex?: number;

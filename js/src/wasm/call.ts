@@ -34,8 +34,7 @@ export function check(status: number, advice?: string, message?: string): void {
   }
   if (status === 0) return;
   const code = abi.status.nameOf(status).replace("error-", "") as ErrorCode;
-  const text = getString(wasm.tassel_status_text(status));
-  throw new TasselError(code, message ?? (advice ? `${advice} (${text}).` : text));
+  throw new TasselError(code, message ?? (advice ? `${advice}.` : getString(wasm.tassel_status_text(status))));
 }
 
 function withError(

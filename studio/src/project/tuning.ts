@@ -1,5 +1,5 @@
 // Reading and changing a rig file's object.
-import type { Bone, Curve, ParamInfo, RigFile, RigFileCollider, RigFileGroup, Solver, Vec3 } from "tassel";
+import type { BoneInfo, Curve, ParamInfo, RigFile, RigFileCollider, RigFileGroup, Solver, Vec3 } from "tassel";
 
 export type ParamValue = number | Vec3 | Curve;
 type Values = Record<string, ParamValue | undefined>;
@@ -9,7 +9,7 @@ export class Skeleton {
   readonly children: number[][];
   readonly #named = new Map<string, number[]>();
 
-  constructor(readonly bones: readonly Bone[]) {
+  constructor(readonly bones: readonly BoneInfo[]) {
     this.children = bones.map(() => []);
     bones.forEach(({ name, parent }, index) => {
       if (parent >= 0) this.children[parent].push(index);

@@ -1,5 +1,5 @@
 // Plays a cast through the runtime, as `tassel simulate` does.
-import { type Instance, type Motion, Player, type Sample, World } from "tassel";
+import { type Instance, type Motion, Player, type PlayerSample, World } from "tassel";
 import { Vector3 } from "three";
 import { borrow, type Playback, windVector } from "../project/project.js";
 import type { Cast } from "./cast.js";
@@ -17,7 +17,7 @@ export class Simulation {
   readonly offset = new Vector3();
   time = 0;
   instance!: Instance;
-  animated!: Sample;
+  animated!: PlayerSample;
   readonly #player: Player;
   #world: World | undefined;
 
