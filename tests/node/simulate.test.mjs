@@ -38,6 +38,28 @@ test("frame times read the same however they were saved", () => {
   refuse(["simulate", ...from("\n")], /no frame times/);
 });
 
+/** The hanging chain and an eye, with a clip that moves the head and scales these bones from 0.5 s on. */
+function scaling(bones, scale) {
+  const glb = hangingChain();
+  glb.addNode("Eye", "Head");
+  const scales = bones.map((node) => ({ node, path: "scale", at: (time) => Array(3).fill(time < 0.45 ? 1 : scale) }));
+  glb.addClip("scaling", 1, [{ node: "Head", path: "translation", at: (time) => [time, 0, 0] }, ...scales], 10);
+  return [glb.write(at("scaling.glb")), ...physics.spring, "--clip", "scaling"];
+}
+
+test("a clip that hides a bone with a zero scale plays on", () => {
+  const shown = simulate(...scaling([], 1));
+  assert.deepEqual(simulate(...scaling(["Eye"], 0)), shown);
+  const last = simulate(...scaling(["Hair_4"], 0)).at(-1);
+  below(distance(place(last, "Hair_3"), place(shown.at(-1), "Hair_3")), 1e-6);
+  assert.deepEqual(place(last, "Hair_5"), place(last, "Hair_4"));
+});
+
+test("a clip that outgrows a number is refused", () => {
+  refuse(["simulate", ...scaling(["Head"], 1e10)], /clip "scaling" makes bone "Head" too large/);
+  refuse(["bake", ...scaling(chainNames, 1e8), "-o", at("never.glb")], /makes bone "Hair_4" too large/);
+});
+
 for (const name of Object.keys(chainGroups)) {
   test(`${name}: the frame rate moves no bone by 2 mm`, () => {
     const args = [chain, ...physics[name]];

@@ -54,7 +54,10 @@ static tassel_status check_options(const tassel_model *model, const tassel_play_
         if (!(options->frame_times[i] >= 0 && options->frame_times[i] <= 1e9))
             return tassel_fail(error, TASSEL_ERROR_INVALID, "frame time %d is %g; it must be 0 to 1e9 seconds", i + 1,
                                options->frame_times[i]);
-    return options->clip == TASSEL_NO_CLIP ? TASSEL_OK : tassel_model_need_clip(model, options->clip, error);
+    if (options->clip == TASSEL_NO_CLIP)
+        return TASSEL_OK;
+    tassel_status status = tassel_model_need_clip(model, options->clip, error);
+    return status == TASSEL_OK ? tassel_check_clip_reach(model, options->clip, &options->allocator, error) : status;
 }
 
 static void resolve_length(tassel_player *player) {

@@ -28,6 +28,8 @@ struct tassel_player {
 tassel_status tassel_take_play_options(tassel_play_options *taken, const tassel_play_options *given,
                                        tassel_error *error);
 
+tassel_status tassel_check_clip_reach(const tassel_model *model, int32_t clip, const tassel_allocator *allocator,
+                                      tassel_error *error);
 /* The time within the clip, and how many plays of it went before. A play includes its end. */
 double tassel_player_clip_time(const tassel_player *player, double time, double *plays);
 

@@ -1,5 +1,9 @@
 #include "play/run.h"
 
+#include <string.h>
+
+#define HIDING_SCALE 1e-6F
+
 enum { FRAMES_BETWEEN_REPORTS = 16 };
 
 static tassel_status count_frames(tassel_run *run, tassel_error *error) {
@@ -41,6 +45,7 @@ static tassel_status create_world(tassel_run *run, tassel_error *error) {
 static tassel_status allocate_poses(tassel_run *run, tassel_error *error) {
     int32_t count = run->player->model->node_count;
     run->animated = TASSEL_NEW(&run->arena, tassel_transform, count);
+    run->unhidden = TASSEL_NEW(&run->arena, tassel_transform, count);
     run->world_pose = TASSEL_NEW(&run->arena, tassel_root, count);
     run->bases = TASSEL_NEW(&run->arena, tassel_basis, count);
     return run->arena.failed ? tassel_out_of_memory(error) : TASSEL_OK;
@@ -99,17 +104,45 @@ static double frame_dt(const tassel_run *run, int32_t index) {
     return is_short ? options->seconds - run->frame.time : 1 / options->fps;
 }
 
+static bool is_hidden(const tassel_transform *bone) {
+    return fabsf(bone->scale.x) < HIDING_SCALE || fabsf(bone->scale.y) < HIDING_SCALE ||
+           fabsf(bone->scale.z) < HIDING_SCALE;
+}
+
+/* Clips hide a bone by scaling it to zero, for which the runtime would skip the whole pose. It gets the rest scale. */
+static const tassel_transform *pose_to_simulate(tassel_run *run) {
+    const tassel_model *model = run->player->model;
+    const tassel_transform *pose = run->animated;
+    for (int32_t i = 0; i < model->node_count; i++) {
+        if (!is_hidden(&run->animated[i]))
+            continue;
+        if (pose == run->animated)
+            pose = memcpy(run->unhidden, run->animated, (size_t)model->node_count * sizeof *pose);
+        run->unhidden[i].scale = model->nodes[i].rest.scale;
+    }
+    return pose;
+}
+
+static const tassel_transform *hide_again(tassel_run *run, const tassel_transform *simulated) {
+    for (int32_t i = 0; i < run->player->model->node_count; i++)
+        run->unhidden[i] = (tassel_transform){simulated[i].translation, simulated[i].rotation, run->animated[i].scale};
+    return run->unhidden;
+}
+
 const tassel_frame *tassel_run_advance(tassel_run *run, double time, double dt) {
     tassel_frame *frame = &run->frame;
     frame->index++;
     frame->time = time;
     tassel_player_sample(run->player, time, &frame->root, run->animated);
+    const tassel_transform *input = pose_to_simulate(run);
     /* A pose that is refused shows in the stats, and the last output repeats. */
     tassel_instance_set_root(run->world, run->instance, &frame->root);
-    tassel_instance_set_pose(run->world, run->instance, run->animated, run->player->model->node_count);
+    tassel_instance_set_pose(run->world, run->instance, input, run->player->model->node_count);
     tassel_world_update(run->world, dt, &frame->stats);
     frame->animated = run->animated;
     frame->simulated = tassel_instance_get_pose(run->world, run->instance);
+    if (input != run->animated)
+        frame->simulated = hide_again(run, frame->simulated);
     return frame;
 }
 

@@ -19,6 +19,7 @@ struct tassel_run {
     bool stopped;
     tassel_frame frame; /* its index is -1 before the first */
     tassel_transform *animated;
+    tassel_transform *unhidden; /* for a frame in which the clip hides a bone */
     tassel_root *world_pose;
     tassel_basis *bases;
 };
