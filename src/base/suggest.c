@@ -10,10 +10,20 @@ static int least(int a, int b) {
     return a < b ? a : b;
 }
 
-static int clipped_length(const char *text) {
+/* As the name looks: full-width letters and odd spaces become ASCII, and invisible characters go. Gives its length. */
+static int fold(const char *name, char folded[LONGEST + 1]) {
     int length = 0;
-    while (length < LONGEST && text[length])
-        length++;
+    while (*name && length < LONGEST) {
+        uint32_t code = 0;
+        /* The terminator ends any character that is cut short. */
+        size_t size = (uint8_t)*name < 0x80 ? 0 : tassel_utf8_decode(name, 4, &code);
+        bool wide = size && code >= 0xFF01 && code <= 0xFF5E, space = size && (code == 0xA0 || code == 0x3000);
+        bool invisible = size && ((code >= 0x200B && code <= 0x200F) || code == 0xFEFF);
+        if (!invisible)
+            folded[length++] = (char)(wide ? (int)(code - 0xFF01) + '!' : space ? ' ' : *name);
+        name += wide || space || invisible ? size : 1;
+    }
+    folded[length] = 0;
     return length;
 }
 
@@ -44,13 +54,13 @@ tassel_suggestion tassel_suggest(const char *given) {
 void tassel_suggest_offer(tassel_suggestion *suggestion, const char *name) {
     if (!name || !*name || !*suggestion->given)
         return;
-    const char *given = suggestion->given;
-    int given_length = clipped_length(given), name_length = clipped_length(name);
+    char given[LONGEST + 1], offered[LONGEST + 1];
+    int given_length = fold(suggestion->given, given), name_length = fold(name, offered);
     int shorter = least(given_length, name_length), longer = given_length + name_length - shorter;
-    int cost = distance(given, given_length, name, name_length);
+    int cost = distance(given, given_length, offered, name_length);
     /* One inside the other, as "Head" in "Avatar_Head", ranks behind a single slip and ahead of two. */
     bool contained =
-        shorter >= 3 && longer < LONGEST && (tassel_find_nocase(name, given) || tassel_find_nocase(given, name));
+        shorter >= 3 && longer < LONGEST && (tassel_find_nocase(offered, given) || tassel_find_nocase(given, offered));
     if (!contained && cost * 5 > longer * EDIT * 3)
         return;
     cost = (contained ? least(cost, 2 * EDIT - 1) : cost) * (LONGEST + 1) + longer - shorter;

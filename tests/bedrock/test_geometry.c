@@ -186,6 +186,22 @@ static void bad_files_say_where_and_what(void **state) {
         pack_refuse(PACK({"bad.json", cases[i][0]}), cases[i][1]);
 }
 
+static void what_is_not_understood_is_a_warning(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {GEO("{'name': 'a'}, {'name': 'b', 'parnet': 'a'}"), "did you mean \"parent\"?"},
+        {CUBE("'rotaton': [1, 2, 3]"), "did you mean \"rotation\"?"},
+        {CUBE("'inflate': null"), "\"inflate\" is null"},
+        {PROJECT("5.0", "'outliner': [{'uuid': 'g', 'name': 'a'}], 'animations': [{'animators': {'g': {'keyframes': "
+                        "[{'channel': 'sound'}, {'channel': 'rotation '}]}}}]"),
+         "its channel is \"rotation \""}};
+    for (int i = 0; i < TASSEL_COUNT(cases); i++) {
+        tassel_model *model = pack_try_load(PACK({"odd.json", cases[i][0]}), NULL, NULL);
+        assert_contains(tassel_model_warning(model, 0), cases[i][1]);
+        tassel_model_destroy(model);
+    }
+}
+
 static void real_project_matches_its_export(void **state) {
     (void)state;
     const char *exported = "bedrock/shapeshifter.geo.json";
@@ -208,6 +224,7 @@ int main(void) {
                                        cmocka_unit_test(textures_are_found_and_a_strip_shows_its_first_frame),
                                        cmocka_unit_test(projects_of_both_layouts_match_their_export),
                                        cmocka_unit_test(bad_files_say_where_and_what),
+                                       cmocka_unit_test(what_is_not_understood_is_a_warning),
                                        cmocka_unit_test(real_project_matches_its_export)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

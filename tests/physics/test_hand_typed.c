@@ -117,6 +117,9 @@ static void what_can_still_run_is_a_warning(void **state) {
         {"{'colliders': [{'shape': 'plane', 'layers': ['body']}], 'groups': [{'model': 'spring', 'root': 'Cape', "
          "'collisionLayers': ['Body']}]}",
          "did you mean \"body\"?"},
+        {"{'colliders': [{'shape': 'plane', 'layers': ['body']}], 'groups': [{'model': 'spring', 'root': 'Cape', "
+         "'collisionLayers': ['\\uff42\\uff4f\\uff44\\uff59\\u200b']}]}",
+         "did you mean \"body\"?"},
         {"{'colliders': [{'shape': 'plane'}], 'groups': [{'model': 'spring', 'root': 'Cape'}]}",
          "no group hits this collider"},
         {"{'version': 1, 'models': {'old': {" ENTRIES "}}}", "but the metadata is for old"},

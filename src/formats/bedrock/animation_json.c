@@ -67,6 +67,18 @@ static void read_keys(tassel_animation_reader *reader, const tassel_json *json, 
 
 static void read_animation(tassel_animation_reader *reader, const tassel_json *json, tassel_animation *animation) {
     static const char *const BONE_KEYS[] = {"position", "rotation", "scale", "relative_to"};
+    static const char *const KEYS[] = {"bones",
+                                       "animation_length",
+                                       "loop",
+                                       "anim_time_update",
+                                       "blend_weight",
+                                       "start_delay",
+                                       "loop_delay",
+                                       "override_previous_animation",
+                                       "timeline",
+                                       "sound_effects",
+                                       "particle_effects"};
+    tassel_read_check_keys(reader->json, json, KEYS, TASSEL_COUNT(KEYS));
     animation->name = json->key;
     tassel_animation_read_length(reader, json, "animation_length", animation);
     const tassel_json *bones = tassel_bedrock_member(reader->json, json, "bones", TASSEL_JSON_OBJECT);

@@ -31,6 +31,20 @@ static void read_key(tassel_animation_reader *reader, const tassel_json *json, t
     tassel_bedrock_numbers(reader->json, json, "bezier_right_value", key->right.value, 3);
 }
 
+static void warn_of_other_channels(tassel_json_reader *json, const tassel_json *keys) {
+    static const char *const KNOWN[] = {"position", "rotation", "scale", "particle", "sound", "timeline"};
+    for (int32_t i = 0; tassel_bedrock_more(json, keys, i); i++) {
+        const char *channel = tassel_json_string(tassel_json_find(&keys->items[i], "channel"), "");
+        bool known = false;
+        for (int k = 0; k < TASSEL_COUNT(KNOWN); k++)
+            known |= tassel_equal_nocase(channel, KNOWN[k]);
+        if (!known)
+            tassel_read_warn(json, &keys->items[i],
+                             "this keyframe is ignored: its channel is \"%.100s\", not position, rotation or scale",
+                             channel);
+    }
+}
+
 static void read_track(tassel_animation_reader *reader, const tassel_json *keys, tassel_track *track) {
     for (int32_t i = 0; tassel_bedrock_more(reader->json, keys, i); i++) {
         const tassel_json *key = &keys->items[i];
@@ -50,6 +64,7 @@ void tassel_bbmodel_read_animation(tassel_animation_reader *reader, const tassel
         const tassel_json *animator = &animators->items[i];
         const char *name = tassel_bedrock_text(reader->json, animator, "name");
         const tassel_json *keys = tassel_bedrock_member(reader->json, animator, "keyframes", TASSEL_JSON_ARRAY);
+        warn_of_other_channels(reader->json, keys);
         for (int path = 0; path < TASSEL_COUNT(tassel_track_names); path++) {
             tassel_track track = {.bone_name = name ? name : animator->key,
                                   .bone = tassel_map_get(bones, animator->key),

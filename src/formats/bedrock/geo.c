@@ -37,6 +37,8 @@ static void read_side(tassel_json_reader *reader, const tassel_json *sides, tass
 }
 
 static void read_cube(tassel_json_reader *reader, const tassel_json *bone, const tassel_json *json, tassel_cube *cube) {
+    static const char *const KEYS[] = {"origin", "size", "uv", "pivot", "rotation", "inflate", "mirror", "name"};
+    tassel_read_check_keys(reader, json, KEYS, TASSEL_COUNT(KEYS));
     tassel_bedrock_numbers(reader, json, "origin", cube->origin, 3);
     tassel_bedrock_numbers(reader, json, "size", cube->size, 3);
     tassel_bedrock_number(reader, bone, "inflate", &cube->inflate);
@@ -70,7 +72,12 @@ typedef struct geo_reader {
 } geo_reader;
 
 static void read_bone(geo_reader *geo, const tassel_json *json, int32_t inherited_count) {
+    static const char *const KEYS[] = {
+        "name",      "parent",         "pivot",   "rotation",           "cubes",       "mirror",
+        "inflate",   "locators",       "binding", "bind_pose_rotation", "neverRender", "reset",
+        "poly_mesh", "texture_meshes", "debug",   "render_group_id",    "material"};
     tassel_json_reader *reader = geo->json;
+    tassel_read_check_keys(reader, json, KEYS, TASSEL_COUNT(KEYS));
     const char *name = tassel_bedrock_text(reader, json, "name");
     if (!name) {
         tassel_read_fail(reader, json, "this bone needs a \"name\"");

@@ -23,7 +23,11 @@ static bool read_bounded(tassel_json_reader *reader, const tassel_json *value, c
 }
 
 bool tassel_bedrock_number(tassel_json_reader *reader, const tassel_json *object, const char *key, double *result) {
-    return read_bounded(reader, tassel_json_find(object, key), key, result);
+    const tassel_json *value = tassel_json_find(object, key);
+    /* It is what a NaN turns into. */
+    if (tassel_json_is(value, TASSEL_JSON_NULL))
+        tassel_read_warn(reader, value, "\"%s\" is null, so it is ignored; give it a number, or remove it", key);
+    return read_bounded(reader, value, key, result);
 }
 
 bool tassel_bedrock_numbers(tassel_json_reader *reader, const tassel_json *object, const char *key, double *result,
