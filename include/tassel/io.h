@@ -52,15 +52,22 @@ TASSEL_API tassel_load_options tassel_default_load_options(void);
 
 /* Reads glTF, GLB, VRM, .vrma, Bedrock geometry, .bbmodel or a Townstead definition, told apart by content.
  * `file_name` is for messages and for finding files that share its name; it and `options` may be NULL.
- * The bytes are copied. NULL on failure. Destroying NULL does nothing. */
+ * The bytes are copied. NULL on failure. */
 TASSEL_API tassel_model *tassel_model_load(const void *bytes, size_t size, const char *file_name,
                                            const tassel_load_options *options, tassel_error *error);
+
+/* A model that is just your engine's skeleton, so that physics files and clips apply to it by bone name. Bone i stays
+ * bone i. The bones are copied. `name` is for messages; it and `allocator` may be NULL. NULL on failure. */
+TASSEL_API tassel_model *tassel_model_from_bones(const tassel_bone *bones, int32_t bone_count, const char *name,
+                                                 const tassel_allocator *allocator, tassel_error *error);
+
+/* Destroying NULL does nothing. */
 TASSEL_API void tassel_model_destroy(tassel_model *model);
 
 /* ---- What a model holds. Strings live as long as the model; a bad index gives NULL or zeros. --- */
 
 TASSEL_API const char *tassel_model_file_name(const tassel_model *model);
-/* "gltf", "glb", "vrm0", "vrm1", "vrma", "bedrock", "bbmodel", "townstead" or "generated". */
+/* "gltf", "glb", "vrm0", "vrm1", "vrma", "bedrock", "bbmodel", "townstead", or with no file "generated". */
 TASSEL_API const char *tassel_model_format(const tassel_model *model);
 /* Decentraland's content hash of the bytes it was loaded from; "" for a generated model. */
 TASSEL_API const char *tassel_model_hash(const tassel_model *model);
@@ -108,8 +115,9 @@ typedef struct tassel_clip_import {
 
 /* Adds a clip from another file: glTF by bone name, .vrma by humanoid bone, or a Bedrock .animation.json.
  * `options->fragment` names it (default: the first). The bones in `keep` stay in the model's rest pose
- * unless the clip has keys for them; pass the simulated ones. No matching bone is an error.
- * One with no name takes its file's. Such a clip can be played and baked, but is not saved with the model. */
+ * unless the clip has keys for them; pass those of each group (tassel_rig_group). No matching bone is an error.
+ * A clip with no name takes its file's. It can be played and baked, but is not saved with the model.
+ * `file_name`, `options`, `keep` and `result` may be NULL. */
 TASSEL_API tassel_status tassel_model_load_clip(tassel_model *model, const void *bytes, size_t size,
                                                 const char *file_name, const tassel_load_options *options,
                                                 const int32_t *keep, int32_t keep_count, tassel_clip_import *result,

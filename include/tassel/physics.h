@@ -35,6 +35,10 @@ TASSEL_API tassel_rig *tassel_physics_create_rig(const tassel_physics *physics, 
 /* The same from the model's own physics, in one call. Warnings are dropped. */
 TASSEL_API tassel_rig *tassel_model_create_rig(const tassel_model *model, tassel_error *error);
 
+/* What tassel_physics_create_rig passes to tassel_rig_create, settings included: copy it to change any of it first.
+ * It holds until the next call on this physics that is not const. NULL on failure. */
+TASSEL_API const tassel_rig_def *tassel_physics_rig_def(tassel_physics *physics, tassel_error *error);
+
 /* ---- What it holds. Pointers live as long as the physics; a bad index gives NULL. --------------- */
 
 /* "rig", "dcl", "names" (`springbone` names alone), "vrm0", "vrm1" or "townstead". */
@@ -46,6 +50,8 @@ TASSEL_API const char *tassel_physics_warning(const tassel_physics *physics, int
 
 TASSEL_API int32_t tassel_physics_group_count(const tassel_physics *physics);
 TASSEL_API const tassel_group_def *tassel_physics_group(const tassel_physics *physics, int32_t index);
+/* Its own name, else its root bone's. */
+TASSEL_API const char *tassel_physics_group_name(const tassel_physics *physics, int32_t index);
 TASSEL_API int32_t tassel_physics_collider_count(const tassel_physics *physics);
 TASSEL_API const tassel_collider_def *tassel_physics_collider(const tassel_physics *physics, int32_t index);
 /* The name of the layer with bit `index`. */
@@ -53,7 +59,8 @@ TASSEL_API const char *tassel_physics_layer_name(const tassel_physics *physics, 
 
 /* ---- Tuning, for rigs made afterwards --------------------------------------------------------- */
 
-/* `group` is "all", or a group's name, its root bone's name or its index (in a Townstead definition, its chain's).
+/* `group` is "all", or a group's name, its root bone's name or its index (in a Townstead definition, its chain's);
+ * the name of some `sharedSettings` means each group that uses them.
  * `name` is a parameter, or a setting as the rig file spells it: "center", "collisionLayers", "limit.angle" ...
  * `value` is text: 0.4 or 0,-1,0 or Head or body,world or none, or JSON. "all" skips groups whose model lacks `name`.
  */
@@ -113,7 +120,7 @@ typedef struct tassel_physics_edit {
     bool rekey;
     const char *rekey_from; /* the earlier hash, or its start; default NULL: the entry whose bones fit best */
     /* "rig", "dcl" or "townstead", for a new file. Default NULL: a rig file if its name ends in .tassel.json, else
-     * what suits the model. */
+     * what suits the model. An existing file in another format is refused. */
     const char *new_format;
 } tassel_physics_edit;
 
@@ -121,7 +128,7 @@ TASSEL_API tassel_physics_edit tassel_default_physics_edit(void);
 
 /* Edits the text of a physics file, keeping its comments, order, layout and encoding. With `size` 0 it starts a new
  * one from the model's own physics. The result is loaded before it is returned, which may segment the model.
- * `notes` says what changed. */
+ * `notes` says what changed; a line that starts with "warning: " is about the result instead. */
 TASSEL_API tassel_status tassel_physics_edit_file(tassel_model *model, const void *bytes, size_t size,
                                                   const char *file_name, const tassel_physics_edit *edit,
                                                   tassel_bytes *file, tassel_bytes *notes, tassel_error *error);

@@ -36,7 +36,7 @@ typedef enum tassel_motion {
 /* "still", "walk" and so on; NULL past the last. */
 TASSEL_API const char *tassel_motion_name(tassel_motion motion);
 
-/* `done` rises from 0 to 1. Return false to stop the work, which then fails. */
+/* `done` rises from 0 to 1. Return false to stop the work, which then fails with TASSEL_ERROR_IO. */
 typedef bool tassel_progress_fn(void *context, double done);
 
 typedef struct tassel_play_options {

@@ -22,6 +22,23 @@ tassel_model *tassel_model_create(const tassel_allocator *allocator, const char 
     return model;
 }
 
+tassel_model *tassel_model_from_bones(const tassel_bone *bones, int32_t bone_count, const char *name,
+                                      const tassel_allocator *allocator, tassel_error *error) {
+    if (!bones || bone_count < 1) {
+        tassel_fail(error, TASSEL_ERROR_INVALID, "a skeleton needs at least one bone");
+        return NULL;
+    }
+    tassel_model *model = tassel_model_create(allocator, name, error);
+    if (!model)
+        return NULL;
+    for (int32_t i = 0; i < bone_count; i++)
+        tassel_model_add_node(model, bones[i].name, bones[i].parent, bones[i].rest);
+    if (tassel_model_finish(model, error) == TASSEL_OK)
+        return model;
+    tassel_model_destroy(model);
+    return NULL;
+}
+
 void tassel_model_destroy(tassel_model *model) {
     if (!model)
         return;

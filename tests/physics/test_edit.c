@@ -136,6 +136,7 @@ static void what_would_not_work_is_refused(void **state) {
                                            {rig, "Cape_1", "mass=1", "is part of the group \"Cape\""},
                                            {rig, "Tial_1", "drag=1", "did you mean \"Tail_1\"?"},
                                            {rig, "0", "elasticty=1", "did you mean \"elasticity\"?"},
+                                           {rig, "0", "solver=whip", "write model=NAME"},
                                            {rig, "0", "mass", "not NAME=VALUE"},
                                            {rig, "Hips", "model=verlet", "would not load"},
                                            {"{'groups': 3}", "all", "drag=1", "groups must be a list"}};
@@ -145,8 +146,40 @@ static void what_would_not_work_is_refused(void **state) {
     }
 }
 
+#define CLOTH(shared, cape, tail)                                                                                      \
+    "{'sharedSettings': {'cloth': {" shared "}}, 'groups': [{'model': 'verlet', 'root': 'Cape', 'sharedSettings': "    \
+    "'cloth'" cape "}, {'model': 'verlet', 'root': 'Tail_1', 'sharedSettings': 'cloth'" tail "}, "                     \
+    "{'model': 'verlet', 'root': 'Hair_springBone_1'}]}"
+
+static void shared_settings_go_by_their_name(void **state) {
+    (void)state;
+    const char *before = CLOTH("'mass': 1", "", ", 'mass': 2");
+    assert_edit(before, SET("cloth", "mass=3"), CLOTH("'mass': 3", "", ", 'mass': 3"));
+    assert_edit(before, SET("Cape", "mass=3"), CLOTH("'mass': 1", ", 'mass': 3", ", 'mass': 2"));
+    assert_edit(before, SET("cloth", "weight=0"), CLOTH("'mass': 1", ", 'weight': 0", ", 'mass': 2, 'weight': 0"));
+
+    tassel_model *model = figure(NULL);
+    before = figure_text(before);
+    tassel_physics *physics = tassel_physics_load(model, before, strlen(before), NULL, NULL);
+    assert_int_equal(tassel_physics_override(physics, "cloth.mass=3", NULL), TASSEL_OK);
+    for (int32_t i = 0; i < 3; i++)
+        assert_near(tassel_physics_group(physics, i)->verlet.mass.scale, i < 2 ? 3 : 0.01f, 0);
+    tassel_physics_destroy(physics);
+    tassel_model_destroy(model);
+}
+
+static void an_existing_file_keeps_its_format(void **state) {
+    (void)state;
+    tassel_physics_edit edit = SET("Cape", "drag=1");
+    edit.new_format = "dcl";
+    assert_edit("{'groups': []}", edit, NULL);
+    assert_contains(last_error.message, "its format is rig, not dcl");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(comments_order_and_layout_stay),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(shared_settings_go_by_their_name),
+                                       cmocka_unit_test(an_existing_file_keeps_its_format),
+                                       cmocka_unit_test(comments_order_and_layout_stay),
                                        cmocka_unit_test(the_encoding_stays),
                                        cmocka_unit_test(curves_joints_and_models_are_understood),
                                        cmocka_unit_test(a_bone_outside_every_group_starts_one),

@@ -79,6 +79,9 @@ static const tassel_json *find_entries(tassel_physics_reader *reader, const tass
     if (entries)
         return entries;
     bool usable = models->count == 0 || (models->count == 1 && names_fit(reader, models->items));
+    /* A skeleton that came from no file has no hash to compare. */
+    if (usable && models->count && !*model->hash)
+        return models->items;
     char hashes[260], fix[400];
     tassel_buffer list = tassel_buffer_over(hashes, sizeof hashes);
     for (int32_t i = 0; i < models->count && i < 4; i++)

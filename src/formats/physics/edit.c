@@ -187,6 +187,11 @@ static tassel_status run(tassel_physics_editor *editor, const void *bytes, size_
         status = is_blank(bytes, size) ? start_file(editor, file_name)
                                        : tassel_physics_parse(editor->arena, bytes, size, file_name,
                                                               &editor->json.document, &editor->format, editor->error);
+    const char *wanted = editor->edit->new_format, *found = tassel_physics_format_name(editor->format);
+    if (status == TASSEL_OK && wanted && strcmp(wanted, found) != 0)
+        return tassel_fail(editor->error, TASSEL_ERROR_INVALID,
+                           "%s exists, and its format is %s, not %.100s; `tassel convert` writes it in another",
+                           file_name, found, wanted);
     if (status == TASSEL_OK)
         status = editor->format == TASSEL_PHYSICS_DCL ? tassel_dcl_prepare(editor) : tassel_groups_prepare(editor);
     for (int32_t i = 0; status == TASSEL_OK && i < editor->assignment_count; i++)

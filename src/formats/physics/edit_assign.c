@@ -89,8 +89,9 @@ static const tassel_json *put_setting(tassel_json_editor *json, const tassel_jso
     return NULL;
 }
 
-static void assign(tassel_physics_editor *editor, int32_t index, const tassel_setting *setting, const char *value) {
-    const tassel_json *group = group_at(editor, index), *joints = tassel_json_find(group, "joints");
+static void assign(tassel_physics_editor *editor, const tassel_json *group, const char *name,
+                   const tassel_setting *setting, const char *value) {
+    const tassel_json *joints = tassel_json_find(group, "joints");
     const tassel_json *old = put_setting(&editor->json, group, setting, value);
     int32_t overridden = 0;
     for (int32_t i = 0; !setting->structural && i < tassel_json_length(joints); i++) {
@@ -103,9 +104,8 @@ static void assign(tassel_physics_editor *editor, int32_t index, const tassel_se
     bool same = old && strlen(value) == old->source_length && tassel_starts_with(old->source, value);
     if (old && !same && old->source_length < 80 && !memchr(old->source, '\n', old->source_length))
         tassel_format(was, sizeof was, " (was %.*s)", (int)old->source_length, old->source);
-    tassel_note(editor->notes, "%s: %s%s%s = %s%s%s", editor->handles[index].names[0], setting->key,
-                setting->member ? "." : "", setting->member ? setting->member : "",
-                strcmp(value, "null") == 0 ? "none" : value, was,
+    tassel_note(editor->notes, "%s: %s%s%s = %s%s%s", name, setting->key, setting->member ? "." : "",
+                setting->member ? setting->member : "", strcmp(value, "null") == 0 ? "none" : value, was,
                 overridden ? ", also on the joints that had their own" : "");
 }
 
@@ -122,6 +122,20 @@ static tassel_status drop_rival_keys(tassel_physics_editor *editor, const char *
     return status;
 }
 
+/* The entry of `sharedSettings` that the edit names, if the setting belongs there; else NULL. */
+static const tassel_json *shared_target(const tassel_physics_editor *editor, tassel_solver solver,
+                                        const tassel_setting *setting) {
+    const char *name = editor->edit->group;
+    const tassel_json *entry = tassel_json_get(tassel_json_find(tassel_editor_root(editor), "sharedSettings"), name);
+    if (solver != TASSEL_VERLET || !tassel_json_is(entry, TASSEL_JSON_OBJECT) ||
+        !tassel_param_find(solver, setting->key))
+        return NULL;
+    for (int32_t i = 0; i < editor->group_count; i++)
+        if (editor->selected[i] && !tassel_group_is_named_by_settings(&editor->handles[i], name))
+            return NULL;
+    return entry;
+}
+
 static tassel_status assign_for_solver(tassel_physics_editor *editor, tassel_solver solver,
                                        const tassel_setting *setting, const tassel_assignment *assignment) {
     tassel_status status = check_format_holds(editor, setting);
@@ -131,9 +145,15 @@ static tassel_status assign_for_solver(tassel_physics_editor *editor, tassel_sol
     if (!json || check_value(editor, solver, setting, assignment, json) != TASSEL_OK ||
         drop_rival_keys(editor, setting->key) != TASSEL_OK)
         return editor->error->status;
-    for (int32_t i = 0; i < editor->group_count; i++)
-        if (editor->selected[i] && tassel_group_solver(editor, group_at(editor, i)) == (int32_t)solver)
-            assign(editor, i, setting, json);
+    const tassel_json *shared = shared_target(editor, solver, setting);
+    if (shared)
+        assign(editor, shared, shared->key, setting, json);
+    for (int32_t i = 0; i < editor->group_count; i++) {
+        const tassel_json *group = group_at(editor, i);
+        bool inherits = shared && !tassel_json_find(group, setting->key);
+        if (editor->selected[i] && tassel_group_solver(editor, group) == (int32_t)solver && !inherits)
+            assign(editor, group, editor->handles[i].names[0], setting, json);
+    }
     return tassel_json_commit(&editor->json, editor->error);
 }
 

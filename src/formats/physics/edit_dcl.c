@@ -43,7 +43,7 @@ static tassel_status list_chains(tassel_physics_editor *editor) {
                         "with springbone in their names. Rename them in Blender, or use a rig file (*.tassel.json)",
                         editor->model->file_name);
     for (int32_t i = 0; status == TASSEL_OK && i < chains->group_count; i++)
-        editor->handles[i] = (tassel_group_handle){{tassel_physics_group_name(chains, i)}, i};
+        editor->handles[i] = (tassel_group_handle){{tassel_physics_group_name(chains, i)}, i, NULL};
     tassel_physics_destroy(chains);
     return status;
 }

@@ -46,7 +46,9 @@ static int32_t select_groups(tassel_physics_editor *editor, const char *name) {
     for (int32_t i = 0; i < list->count; i++) {
         const char *root = root_of(&list->items[i]);
         editor->handles[i] =
-            (tassel_group_handle){{tassel_json_string(tassel_json_find(&list->items[i], "name"), root), root}, i};
+            (tassel_group_handle){{tassel_json_string(tassel_json_find(&list->items[i], "name"), root), root},
+                                  i,
+                                  tassel_json_string(tassel_json_find(&list->items[i], "sharedSettings"), NULL)};
     }
     return tassel_groups_select(editor->handles, editor->group_count, name, editor->selected);
 }

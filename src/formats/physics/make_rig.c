@@ -29,8 +29,8 @@ static void split(const tassel_physics_layout *layout, int32_t index, tassel_are
     }
 }
 
-tassel_status tassel_physics_rig_def(const tassel_physics *physics, tassel_arena *arena, tassel_rig_def *def,
-                                     tassel_group_def **groups, tassel_error *error) {
+tassel_status tassel_physics_describe_rig(const tassel_physics *physics, tassel_arena *arena, tassel_rig_def *def,
+                                          tassel_group_def **groups, tassel_error *error) {
     const tassel_model *model = physics->model;
     *def = tassel_default_rig_def();
     *groups = NULL;
@@ -62,6 +62,20 @@ tassel_status tassel_physics_rig_def(const tassel_physics *physics, tassel_arena
     return arena->failed ? tassel_out_of_memory(error) : TASSEL_OK;
 }
 
+const tassel_rig_def *tassel_physics_rig_def(tassel_physics *physics, tassel_error *error) {
+    if (!physics) {
+        tassel_fail(error, TASSEL_ERROR_INVALID, "describing a rig needs physics, not NULL");
+        return NULL;
+    }
+    tassel_arena *arena = &physics->rig_def_arena;
+    tassel_arena_free(arena);
+    tassel_rig_def *def = TASSEL_NEW(arena, tassel_rig_def, 1);
+    tassel_group_def *groups;
+    tassel_status status =
+        def ? tassel_physics_describe_rig(physics, arena, def, &groups, error) : tassel_out_of_memory(error);
+    return status == TASSEL_OK ? def : NULL;
+}
+
 tassel_rig *tassel_physics_create_rig(const tassel_physics *physics, tassel_error *error) {
     if (!physics) {
         tassel_fail(error, TASSEL_ERROR_INVALID, "making a rig needs physics, not NULL");
@@ -71,7 +85,7 @@ tassel_rig *tassel_physics_create_rig(const tassel_physics *physics, tassel_erro
     tassel_rig_def def;
     tassel_group_def *groups;
     tassel_rig *rig = NULL;
-    if (tassel_physics_rig_def(physics, &arena, &def, &groups, error) == TASSEL_OK &&
+    if (tassel_physics_describe_rig(physics, &arena, &def, &groups, error) == TASSEL_OK &&
         !(rig = tassel_rig_create(&def, error)))
         tassel_error_prefix(error, "%s: ", physics->file_name);
     tassel_arena_free(&arena);

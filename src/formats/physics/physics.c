@@ -13,6 +13,7 @@ tassel_physics *tassel_physics_create(const tassel_model *model, const char *sou
         return NULL;
     }
     *physics = (tassel_physics){.arena = arena,
+                                .rig_def_arena = tassel_arena_make(&model->allocator),
                                 .model = model,
                                 .source = source,
                                 .file_name = name,
@@ -22,8 +23,10 @@ tassel_physics *tassel_physics_create(const tassel_model *model, const char *sou
 }
 
 void tassel_physics_destroy(tassel_physics *physics) {
-    if (physics)
-        tassel_arena_free(&physics->arena);
+    if (!physics)
+        return;
+    tassel_arena_free(&physics->rig_def_arena);
+    tassel_arena_free(&physics->arena);
 }
 
 tassel_physics_group_entry *tassel_physics_add_group(tassel_physics *physics, tassel_solver solver) {
@@ -34,7 +37,9 @@ tassel_physics_group_entry *tassel_physics_add_group(tassel_physics *physics, ta
 }
 
 const char *tassel_physics_group_name(const tassel_physics *physics, int32_t index) {
-    const tassel_group_def *group = &physics->groups[index].def;
+    const tassel_group_def *group = tassel_physics_group(physics, index);
+    if (!group)
+        return NULL;
     return group->name ? group->name : physics->model->nodes[tassel_group_root(group)].name;
 }
 

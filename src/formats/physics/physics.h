@@ -32,6 +32,7 @@ typedef struct tassel_physics_problem {
 
 struct tassel_physics {
     tassel_arena arena;
+    tassel_arena rig_def_arena; /* what tassel_physics_rig_def last gave */
     const tassel_model *model;
     const char *source;    /* see tassel_physics_source */
     const char *file_name; /* the file it came from, which may be the model's */
@@ -66,14 +67,12 @@ tassel_physics *tassel_physics_load_for_check(tassel_model *model, const void *b
 
 /* What tassel_physics_create_rig passes to the runtime. The arrays are new, in `arena`, and `*groups` is
  * `def->groups` for a caller that wants to edit them first: to give a `whip` a bearer, say. */
-tassel_status tassel_physics_rig_def(const tassel_physics *physics, tassel_arena *arena, tassel_rig_def *def,
-                                     tassel_group_def **groups, tassel_error *error);
+tassel_status tassel_physics_describe_rig(const tassel_physics *physics, tassel_arena *arena, tassel_rig_def *def,
+                                          tassel_group_def **groups, tassel_error *error);
 
 static inline int32_t tassel_group_root(const tassel_group_def *group) {
     return group->bone_count ? group->bones[0] : group->root;
 }
-/* Its own name, else its root bone's. */
-const char *tassel_physics_group_name(const tassel_physics *physics, int32_t index);
 
 /* Decentraland's rule: `springbone` anywhere in the name, in any letter case. */
 bool tassel_is_spring_bone_name(const char *name);

@@ -11,8 +11,9 @@ typedef struct tassel_physics_reader {
     tassel_physics *physics;
     tassel_bone_names names;
     tassel_map collider_names, shared_names;
-    char subject[160]; /* starts each problem's message, as "chain 0: " does; may be empty */
-    const char *bone;  /* the one that a problem with a value is about; may be NULL */
+    int32_t whip_bone_count; /* in whips that are given by their root */
+    char subject[160];       /* starts each problem's message, as "chain 0: " does; may be empty */
+    const char *bone;        /* the one that a problem with a value is about; may be NULL */
 } tassel_physics_reader;
 
 tassel_physics_reader tassel_physics_reader_make(tassel_physics *physics, const tassel_json_document *document,

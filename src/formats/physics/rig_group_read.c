@@ -5,6 +5,7 @@
 #include "suggest.h"
 #include "text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int32_t layer_index(tassel_physics_reader *reader, const tassel_json *at, const char *name) {
@@ -220,29 +221,36 @@ static void read_joint_params(tassel_physics_reader *reader, const tassel_json *
     }
 }
 
-static bool is_ignored(const tassel_group_def *group, int32_t bone) {
-    for (int32_t i = 0; i < group->ignored_count; i++)
-        if (group->ignored[i] == bone)
-            return true;
-    return false;
+static int compare_bones(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
 }
 
 /* A whip given by its root runs down the file's first children, or with `segments` is that bone alone. */
-static bool list_whip_bones(tassel_physics_reader *reader, tassel_group_def *group, bool root_alone) {
+static bool list_whip_bones(tassel_physics_reader *reader, const tassel_json *object, tassel_group_def *group,
+                            bool root_alone) {
     const tassel_node *nodes = reader->physics->model->nodes;
-    int32_t *bones = NULL;
+    size_t ignored_count = (size_t)group->ignored_count;
+    int32_t *bones = NULL,
+            *ignored = tassel_arena_copy(reader->json.arena, group->ignored, ignored_count, sizeof *ignored);
+    if (!ignored)
+        return false;
+    qsort(ignored, ignored_count, sizeof *ignored, compare_bones);
     /* One past the limit is enough for the runtime to refuse it. */
     for (int32_t bone = group->root; bone >= 0 && group->bone_count <= TASSEL_MAX_GROUP_NODES;) {
         if (!TASSEL_PUSH(reader->json.arena, bones, group->bone_count))
             return false;
         bones[group->bone_count - 1] = bone;
-        for (bone = root_alone ? -1 : nodes[bone].first_child; bone >= 0 && is_ignored(group, bone);)
+        for (bone = root_alone ? -1 : nodes[bone].first_child;
+             bone >= 0 && bsearch(&bone, ignored, ignored_count, sizeof *ignored, compare_bones);)
             bone = nodes[bone].next_sibling;
     }
     group->bones = bones;
     group->root = TASSEL_NO_BONE;
     group->ignored_count = 0;
-    return true;
+    /* The runtime says which two groups overlap. This only keeps a few bytes each from asking for gigabytes. */
+    reader->whip_bone_count += group->bone_count;
+    return reader->whip_bone_count <= 4 * TASSEL_MAX_BONES ||
+           tassel_read_fail(&reader->json, object, "many groups cover the same bones; a bone can be in only one");
 }
 
 static const tassel_json *given(const tassel_json *object, const char *key) {
@@ -303,7 +311,7 @@ bool tassel_rig_group_read(tassel_physics_reader *reader, const tassel_json *obj
         tassel_read_segments(reader, object, group->bone_count ? group->bone_count : 1, &entry->segments, &entry->axis);
         usable = group->bone_count ? tassel_read_check_parents(reader, tassel_json_find(object, "bones"), group->bones,
                                                                group->bone_count)
-                                   : list_whip_bones(reader, group, entry->segments > 0);
+                                   : list_whip_bones(reader, object, group, entry->segments > 0);
     }
     return usable && reader->json.status == TASSEL_OK;
 }

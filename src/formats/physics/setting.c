@@ -64,6 +64,9 @@ bool tassel_setting_find(tassel_solver solver, const char *name, tassel_setting 
 }
 
 tassel_status tassel_setting_unknown(unsigned solvers, const char *name, tassel_error *error) {
+    if (tassel_equal_nocase(name, "solver"))
+        return tassel_fail(error, TASSEL_ERROR_NOT_FOUND,
+                           "files call a group's solver its \"model\"; write model=NAME");
     char models[40], params[600];
     tassel_buffer model_list = tassel_buffer_over(models, sizeof models),
                   param_list = tassel_buffer_over(params, sizeof params);
@@ -186,6 +189,10 @@ static bool is_index(const char *text, double *index) {
     return !text[strspn(text, "0123456789")] && tassel_number_parse(text, index);
 }
 
+bool tassel_group_is_named_by_settings(const tassel_group_handle *handle, const char *text) {
+    return handle->shared_settings && strcmp(handle->shared_settings, text) == 0 && !answers_to(handle, text);
+}
+
 int32_t tassel_groups_select(const tassel_group_handle *handles, int32_t count, const char *text, bool *selected) {
     int32_t found = 0;
     for (int32_t i = 0; i < count; i++)
@@ -194,6 +201,9 @@ int32_t tassel_groups_select(const tassel_group_handle *handles, int32_t count, 
     if (!found && is_index(text, &index))
         for (int32_t i = 0; i < count; i++)
             found += selected[i] = handles[i].index == index;
+    if (!found)
+        for (int32_t i = 0; i < count; i++)
+            found += selected[i] = tassel_group_is_named_by_settings(&handles[i], text);
     return found;
 }
 
@@ -206,6 +216,7 @@ tassel_status tassel_group_unknown(const tassel_group_handle *handles, int32_t c
     for (int32_t i = 0; i < count; i++) {
         for (int32_t k = 0; k < TASSEL_COUNT(handles->names) && !is_index(text, &index); k++)
             tassel_suggest_offer(&nearest, handles[i].names[k]);
+        tassel_suggest_offer(&nearest, handles[i].shared_settings);
         if (i < 8)
             tassel_buffer_printf(&list, "%s%d (%.50s)", i ? ", " : "; give all, or one of ", handles[i].index,
                                  handles[i].names[0]);

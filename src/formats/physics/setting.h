@@ -29,10 +29,13 @@ tassel_status tassel_setting_parse(tassel_arena *arena, const tassel_setting *se
 typedef struct tassel_group_handle {
     const char *names[4]; /* any may be NULL */
     int32_t index;
+    const char *shared_settings; /* may be NULL */
 } tassel_group_handle;
 
-/* Marks those that `text` means: "all", a name, or else an index. Gives how many. */
+/* Marks those that `text` means: "all", a name, an index, or else the users of shared settings. Gives how many. */
 int32_t tassel_groups_select(const tassel_group_handle *handles, int32_t count, const char *text, bool *selected);
+/* Whether `text` means this group only through its shared settings. */
+bool tassel_group_is_named_by_settings(const tassel_group_handle *handle, const char *text);
 tassel_status tassel_group_unknown(const tassel_group_handle *handles, int32_t count, const char *text,
                                    tassel_error *error);
 

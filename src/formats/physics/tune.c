@@ -11,7 +11,8 @@ static tassel_group_handle *list_handles(tassel_physics *physics, tassel_arena *
         int32_t root = tassel_group_root(&group->def);
         handles[i] = (tassel_group_handle){{tassel_physics_group_name(physics, i), physics->model->nodes[root].name,
                                             tassel_bone_bare_name(physics->model, root), group->label},
-                                           strcmp(physics->source, "townstead") == 0 ? group->def.chain_index : i};
+                                           strcmp(physics->source, "townstead") == 0 ? group->def.chain_index : i,
+                                           group->def.shared_settings};
     }
     return handles;
 }

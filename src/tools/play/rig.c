@@ -22,7 +22,7 @@ tassel_rig *tassel_player_create_rig(const tassel_player *player, const tassel_p
     tassel_arena arena = tassel_arena_make(&player->options.allocator);
     tassel_rig_def def = tassel_default_rig_def();
     tassel_group_def *groups = NULL;
-    tassel_status status = physics ? tassel_physics_rig_def(physics, &arena, &def, &groups, error)
+    tassel_status status = physics ? tassel_physics_describe_rig(physics, &arena, &def, &groups, error)
                                    : describe_skeleton(player->model, &arena, &def, error);
     tassel_rig *rig = NULL;
     if (status == TASSEL_OK) {
