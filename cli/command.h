@@ -45,6 +45,7 @@ typedef struct cli_command {
     const char *description; /* sentences; '\n' starts a paragraph */
     const char *examples[CLI_MAX_EXAMPLES];
     int min_operands, max_operands;
+    const char *operand_choices;                    /* for the completions, as an option's; NULL: files */
     const cli_option *options;                      /* its own; may be NULL */
     const cli_option_group *shared[CLI_MAX_GROUPS]; /* such as those of scene.h */
     int (*run)(const cli_args *args);               /* gives the exit status */

@@ -24,14 +24,36 @@ static char *plain_text(cli_bytes *file) {
     return (char *)data + (strncmp((char *)data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
 }
 
+/* #DIV/0!, #NAME? and #N/A start as a comment does, but stand for a frame. */
+static bool is_spreadsheet_error(const char *line) {
+    size_t size = strspn(line, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return *line == '#' && size > 1 && (line[size] == '!' || line[size] == '?' || strncmp(line, "#N/A", 4) == 0);
+}
+
+/* A column saved as CSV may have quotes, and separators after it. */
+static bool parse_time(const char *text, const char *end, double *dt) {
+    while (end > text && strchr(" \t,;", end[-1]))
+        end--;
+    bool quoted = end - text >= 2 && *text == '"' && end[-1] == '"';
+    return tassel_cli_parse_number(text + quoted, end - quoted, dt) && *dt >= 0 && *dt <= 1e9;
+}
+
+static void warn_of_milliseconds(const char *path, const double *times, int32_t count) {
+    int32_t slow = 0;
+    for (int32_t i = 0; i < count; i++)
+        slow += times[i] >= 2;
+    if (count > 1 && slow == count)
+        tassel_cli_warn("%s: every frame lasts 2 s or more; if these are milliseconds, divide them by 1000", path);
+}
+
 /* With `times` NULL it only counts. -1 on failure. */
 static int32_t parse_lines(const char *path, const char *text, double *times) {
     int32_t count = 0;
     for (int line = 1; *text; line++) {
         text += strspn(text, " \t");
-        int size = (int)strcspn(text, "#\r\n");
+        int size = (int)strcspn(text, is_spreadsheet_error(text) ? "\r\n" : "#\r\n");
         double dt;
-        if (size > 0 && (!tassel_cli_parse_number(text, text + size, &dt) || dt < 0 || dt > 1e9)) {
+        if (size > 0 && !parse_time(text, text + size, &dt)) {
             tassel_cli_error("%s:%d: '%.*s' is not a frame time; write one number of seconds a line, 0 or more and "
                              "with a decimal point, as in 0.0167",
                              path, line, size < 40 ? size : 40, text);
@@ -56,11 +78,13 @@ double *tassel_cli_read_frame_times(const char *path, int32_t *count) {
         return NULL;
     const char *text = plain_text(&file);
     *count = parse_lines(path, text, NULL);
-    double *times = *count > 0 ? malloc((size_t)*count * sizeof *times) : NULL;
+    double *times = *count > 0 ? calloc((size_t)*count, sizeof *times) : NULL;
     if (times)
         parse_lines(path, text, times);
     else if (*count >= 0)
         tassel_cli_error("%s: %s", path, *count ? "out of memory" : "it has no frame times; write one dt a line");
+    if (times)
+        warn_of_milliseconds(path, times, *count);
     free(file.data);
     return times;
 }

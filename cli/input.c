@@ -51,8 +51,12 @@ static int read_stream(FILE *file, size_t expected, cli_bytes *bytes) {
     }
 }
 
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0;
+}
+
 static int read_path(const char *path, cli_bytes *bytes) {
-    if (strcmp(path, "/dev/stdin") == 0)
+    if (is_standard_input(path))
         return read_stream(stdin, 0, bytes);
     os_file_info info;
     if (!tassel_os_stat(path, &info))
@@ -99,7 +103,7 @@ bool tassel_cli_read(const char *path, cli_bytes *bytes, tassel_error *error) {
 
 bool tassel_cli_exists(const char *path) {
     os_file_info info;
-    return tassel_os_stat(path, &info);
+    return strcmp(path, "-") == 0 || tassel_os_stat(path, &info);
 }
 
 bool tassel_cli_was_read(const char *path) {

@@ -9,7 +9,7 @@ typedef struct cli_bytes {
     size_t size;
 } cli_bytes;
 
-/* Reads a file or a pipe of up to 1 GiB. With `error` NULL a failure is printed. */
+/* Reads a file, a pipe or with "-" standard input, of up to 1 GiB. With `error` NULL a failure is printed. */
 bool tassel_cli_read(const char *path, cli_bytes *bytes, tassel_error *error);
 bool tassel_cli_exists(const char *path);
 bool tassel_cli_was_read(const char *path);

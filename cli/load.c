@@ -42,6 +42,18 @@ void tassel_cli_warn_of_physics(const tassel_physics *physics, int32_t first) {
         tassel_cli_warn("%s", tassel_physics_warning(physics, i));
 }
 
+/* Only Bedrock geometry has several models in a file. */
+static bool check_fragment(const tassel_model *model, const source *file, tassel_error *error) {
+    const char *name = file->options.fragment;
+    if (!name || !*name || strcmp(tassel_model_format(model), "bedrock") == 0)
+        return true;
+    error->status = TASSEL_ERROR_NOT_FOUND;
+    snprintf(error->message, sizeof error->message,
+             "%.500s holds one model, so \"#%.200s\" picks nothing; for an animation, give --clip %.200s", file->path,
+             name, name);
+    return false;
+}
+
 tassel_model *tassel_cli_load_model(const char *path, const char *stage, tassel_error *error) {
     source file;
     name_source(&file, path);
@@ -52,6 +64,12 @@ tassel_model *tassel_cli_load_model(const char *path, const char *stage, tassel_
     tassel_model *model =
         tassel_model_load(file.bytes.data, file.bytes.size, file.path, &file.options, error ? error : &own);
     free(file.bytes.data);
+    if (model && !check_fragment(model, &file, error ? error : &own)) {
+        tassel_model_destroy(model);
+        model = NULL;
+    }
+    if (model && stage && strcmp(tassel_model_format(model), "townstead") != 0)
+        tassel_cli_warn("--stage is ignored: only a Townstead definition given as MODEL has life stages");
     if (!error && model)
         warn_of_model(model, 0);
     else if (!error)
@@ -148,4 +166,10 @@ int32_t tassel_cli_load_clip(tassel_model *model, const tassel_physics *physics,
         return import_clip(model, physics, &file);
     tassel_cli_error("%s", error.message);
     return -1;
+}
+
+const char *tassel_cli_glb_source(const tassel_model *model) {
+    const char *format = tassel_model_format(model), *name = tassel_model_file_name(model);
+    bool is_vrm = strncmp(format, "vrm", 3) == 0 && !tassel_cli_has_extension(name, ".gltf");
+    return is_vrm || strcmp(format, "glb") == 0 ? name : NULL;
 }

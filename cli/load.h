@@ -14,6 +14,9 @@ tassel_physics *tassel_cli_load_physics(tassel_model *model, const char *path, t
 /* `what` is a clip's name, a file or "file#name". `physics` may be NULL. It prints; -1 on failure. */
 int32_t tassel_cli_load_clip(tassel_model *model, const tassel_physics *physics, const char *what);
 
+/* The model's file if that is a GLB, which loses nothing when a new version replaces it; else NULL. */
+const char *tassel_cli_glb_source(const tassel_model *model);
+
 /* Prints the warnings from index `first` on. */
 void tassel_cli_warn_of_physics(const tassel_physics *physics, int32_t first);
 

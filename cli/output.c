@@ -181,11 +181,23 @@ bool tassel_cli_make_folders(const char *path) {
 }
 
 bool tassel_cli_check_glb_name(const char *path) {
-    static const char *const others[] = {".gltf", ".fbx",     ".obj", ".dae", ".bvh", ".blend",
-                                         ".usdz", ".bbmodel", ".csv", ".gif", ".png", ".mp4"};
+    static const char *const others[] = {".gltf",    ".fbx", ".obj",  ".dae", ".bvh", ".blend", ".usdz",
+                                         ".bbmodel", ".csv", ".json", ".gif", ".png", ".mp4"};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         if (tassel_cli_has_extension(path, others[i])) {
             tassel_cli_error("%s: the result is one binary glTF file; name it .glb", path);
+            return false;
+        }
+    return true;
+}
+
+bool tassel_cli_check_text_name(const char *path) {
+    static const char *const others[] = {".glb", ".gltf", ".vrm", ".vrma", ".bbmodel", ".gif", ".png"};
+    for (size_t i = 0; path && i < sizeof others / sizeof *others; i++)
+        if (tassel_cli_has_extension(path, others[i])) {
+            tassel_cli_error(
+                "%s: the result is text, not a %s file; `tassel bake` writes a model, and `tassel render` a picture",
+                path, others[i]);
             return false;
         }
     return true;

@@ -30,5 +30,7 @@ bool tassel_cli_make_folders(const char *path);
 
 /* False, with an error, if the name promises some format other than GLB. */
 bool tassel_cli_check_glb_name(const char *path);
+/* The same if it promises a model or a picture. `path` may be NULL. */
+bool tassel_cli_check_text_name(const char *path);
 
 #endif

@@ -135,12 +135,9 @@ bool tassel_cli_load_scene(const cli_args *args, bool needs_physics, cli_scene *
     *scene = (cli_scene){.play = tassel_default_play_options(), .activity = "playing"};
     if (!read_play_options(args, scene))
         return false;
-    const char *stage = tassel_cli_text(args, "stage");
-    scene->model = tassel_cli_load_model(args->operands[0], stage, NULL);
+    scene->model = tassel_cli_load_model(args->operands[0], tassel_cli_text(args, "stage"), NULL);
     if (!scene->model)
         return false;
-    if (stage && strcmp(tassel_model_format(scene->model), "townstead") != 0)
-        tassel_cli_warn("--stage is ignored: only a Townstead definition given as MODEL has life stages");
     return load_physics(args, needs_physics, scene) &&
            tassel_cli_choose_clip(args, scene->model, scene->physics, &scene->play.clip);
 }

@@ -1,4 +1,5 @@
 #include "input.h"
+#include "load.h"
 #include "output.h"
 #include "scene.h"
 
@@ -8,18 +9,13 @@
 #define VISIBLE_DEGREES 2.0F
 #define JARRING_DEGREES 30.0F
 
-static bool is_glb(const tassel_model *model) {
-    const char *format = tassel_model_format(model), *name = tassel_model_file_name(model);
-    return strcmp(format, "glb") == 0 || (strncmp(format, "vrm", 3) == 0 && !tassel_cli_has_extension(name, ".gltf"));
-}
-
 static void warn_of_source(const cli_scene *scene) {
     const char *clip = tassel_model_clip_name(scene->model, scene->play.clip);
     if (clip && tassel_cli_has_extension(clip, ".baked"))
         tassel_cli_warn("the clip \"%s\" is baked already, so its swing is doubled; pick another with --clip", clip);
 }
 
-static void report(const cli_scene *scene, const tassel_bake_result *result, const char *path) {
+static void report(const cli_scene *scene, const tassel_bake_result *result, const char *path, bool replaced) {
     const tassel_model *model = scene->model;
     double seconds = tassel_model_clip_duration(model, result->clip);
     if (scene->play.seconds >= 0 && fabs(seconds - scene->play.seconds) > 1e-3 * (1 + seconds))
@@ -29,9 +25,9 @@ static void report(const cli_scene *scene, const tassel_bake_result *result, con
         (result->clip_seam > JARRING_DEGREES ? tassel_cli_warn : tassel_cli_note)(
             "the clip's own ends differ, by %.0f degrees at \"%s\"; its end is bent to meet its start",
             result->clip_seam, tassel_model_bone(model, result->seam_bone).name);
-    tassel_cli_note("%s: animation \"%s\", %.4g s%s, %d keys for each of %d simulated bones", path,
-                    tassel_model_clip_name(model, result->clip), seconds, scene->play.loop ? ", looping" : "",
-                    result->key_count, result->simulated_bones);
+    tassel_cli_note("%s: %sanimation \"%s\", %.4g s%s, %d keys for each of %d simulated bones", path,
+                    replaced ? "replaced the " : "", tassel_model_clip_name(model, result->clip), seconds,
+                    scene->play.loop ? ", looping" : "", result->key_count, result->simulated_bones);
 }
 
 static int bake(const cli_args *args, cli_scene *scene) {
@@ -41,6 +37,7 @@ static int bake(const cli_args *args, cli_scene *scene) {
     scene->activity = "baking";
     scene->play.loop = tassel_cli_has(args, "loop");
     warn_of_source(scene);
+    int32_t old_clips = tassel_model_clip_count(scene->model);
     tassel_error error;
     tassel_bake_result result;
     tassel_bytes glb = {0};
@@ -48,12 +45,10 @@ static int bake(const cli_args *args, cli_scene *scene) {
     if (tassel_bake(scene->model, scene->physics, &scene->play, name, &result, &error) != TASSEL_OK ||
         tassel_model_write_glb(scene->model, &glb, &error) != TASSEL_OK)
         return tassel_cli_error("%s", error.message);
-    /* A GLB loses nothing when its baked self replaces it. Any other source would. */
-    const char *edited = is_glb(scene->model) ? tassel_model_file_name(scene->model) : NULL;
-    int status = tassel_cli_save(path, edited, glb.data, glb.size);
+    int status = tassel_cli_save(path, tassel_cli_glb_source(scene->model), glb.data, glb.size);
     tassel_bytes_free(&glb);
     if (status == CLI_DONE)
-        report(scene, &result, path);
+        report(scene, &result, path, result.clip < old_clips);
     return status;
 }
 

@@ -23,12 +23,16 @@ static void write_escaped(cli_output *out, const char *text, const char *special
         tassel_cli_printf(out, "%s%c", strchr(special, *text) ? "\\" : "", *text);
 }
 
-static void write_bash_choice(cli_output *out, const cli_command *command, const cli_option *option) {
-    if (!option->choices)
-        return;
-    tassel_cli_printf(out, "    %s:--%s) words='", command->name, option->name);
-    write_choices(out, option->choices);
+static void write_bash_words(cli_output *out, const char *command, const char *dashes, const char *after,
+                             const char *choices) {
+    tassel_cli_printf(out, "    %s:%s%s) words='", command, dashes, after);
+    write_choices(out, choices);
     tassel_cli_printf(out, "' ;;\n");
+}
+
+static void write_bash_choice(cli_output *out, const cli_command *command, const cli_option *option) {
+    if (option->choices)
+        write_bash_words(out, command->name, "--", option->name, option->choices);
 }
 
 static void write_bash_name(cli_output *out, const cli_command *command, const cli_option *option) {
@@ -40,8 +44,11 @@ static void write_bash(cli_output *out) {
     const cli_command *const *command;
     tassel_cli_printf(out, "_tassel() {\n  local word=${COMP_WORDS[COMP_CWORD]} words=\n"
                            "  case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]} in\n");
-    for (command = tassel_cli_commands; *command; command++)
+    for (command = tassel_cli_commands; *command; command++) {
         each_option(out, *command, write_bash_choice);
+        if ((*command)->operand_choices)
+            write_bash_words(out, (*command)->name, "", (*command)->name, (*command)->operand_choices);
+    }
     tassel_cli_printf(out, "  esac\n  case ${COMP_WORDS[1]}:$word in\n");
     for (command = tassel_cli_commands; *command; command++) {
         tassel_cli_printf(out, "    %s:-*) words='", (*command)->name);
@@ -57,7 +64,11 @@ static void write_bash(cli_output *out) {
 
 static void write_zsh_option(cli_output *out, const cli_command *command, const cli_option *option) {
     (void)command;
-    tassel_cli_printf(out, "    \"%s--%s[", option->repeats ? "*" : "", option->name);
+    const char *equals = option->kind == CLI_FLAG ? "" : "=";
+    if (option->letter)
+        tassel_cli_printf(out, "    {-%c,--%s%s}\"[", option->letter, option->name, equals);
+    else
+        tassel_cli_printf(out, "    \"%s--%s%s[", option->repeats ? "*" : "", option->name, equals);
     write_escaped(out, option->help, "\"$`[]\\");
     tassel_cli_printf(out, "]%s", option->kind == CLI_FLAG ? "" : ":value:");
     if (option->choices) {
@@ -76,12 +87,14 @@ static void write_zsh(cli_output *out) {
         write_escaped(out, (*command)->summary, "\"$`\\");
         tassel_cli_printf(out, "\"\n");
     }
-    tassel_cli_printf(out, "  )\n  _describe command names\n  return\nfi\n"
+    tassel_cli_printf(out, "    --help --version\n  )\n  _describe command names\n  return\nfi\n"
                            "shift words\n(( CURRENT-- ))\ncase $words[1] in\n");
     for (command = tassel_cli_commands; *command; command++) {
         tassel_cli_printf(out, "  %s) _arguments \\\n", (*command)->name);
         each_option(out, *command, write_zsh_option);
-        tassel_cli_printf(out, "    '*:file:_files' ;;\n");
+        tassel_cli_printf(out, (*command)->operand_choices ? "    '1:value:(" : "    '*:file:_files");
+        write_choices(out, (*command)->operand_choices);
+        tassel_cli_printf(out, "%s' ;;\n", (*command)->operand_choices ? ")" : "");
     }
     tassel_cli_printf(out, "esac\n");
 }
@@ -111,7 +124,13 @@ static void write_fish(cli_output *out) {
         tassel_cli_printf(out, "complete -c tassel -n __fish_use_subcommand -f -a %s", (*command)->name);
         write_fish_description(out, (*command)->summary);
         each_option(out, *command, write_fish_option);
+        if (!(*command)->operand_choices)
+            continue;
+        tassel_cli_printf(out, "complete -c tassel -n '__fish_seen_subcommand_from %s' -f -a '", (*command)->name);
+        write_choices(out, (*command)->operand_choices);
+        tassel_cli_printf(out, "'\n");
     }
+    tassel_cli_printf(out, "complete -c tassel -n __fish_use_subcommand -l help -l version\n");
 }
 
 static int run(const cli_args *args) {
@@ -144,6 +163,7 @@ const cli_command tassel_cli_completions_command = {
     .examples = {"tassel completions bash -o tassel.bash"},
     .min_operands = 1,
     .max_operands = 1,
+    .operand_choices = "bash|zsh|fish",
     .options = options,
     .run = run,
 };

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+static bool is_model(tassel_physics_format format) {
+    return format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM;
+}
+
 static int save(const cli_args *args, const cli_scene *scene, tassel_physics_format format) {
     tassel_bytes file, notes = {0};
     tassel_error error;
@@ -11,11 +15,7 @@ static int save(const cli_args *args, const cli_scene *scene, tassel_physics_for
                                           : tassel_model_write_glb(scene->model, &file, &error);
     if (status != TASSEL_OK)
         return tassel_cli_error("%s", error.message);
-    /* A model may be replaced by a new version of itself, but an input never by a file of another kind. */
-    bool is_model = format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM;
-    const char *model_format = tassel_model_format(scene->model), *edited = NULL;
-    if (is_model && (strcmp(model_format, "glb") == 0 || strncmp(model_format, "vrm", 3) == 0))
-        edited = args->operands[0];
+    const char *edited = is_model(format) ? tassel_cli_glb_source(scene->model) : NULL;
     int result = tassel_cli_save(tassel_cli_text(args, "output"), edited, file.data, file.size);
     for (char *line = (char *)notes.data, *end; result == CLI_DONE && line && (end = strchr(line, '\n'));
          line = end + 1) {
@@ -52,10 +52,10 @@ static bool load(const cli_args *args, bool needs_physics, cli_scene *scene) {
 
 static int run(const cli_args *args) {
     tassel_physics_format format = (tassel_physics_format)tassel_cli_integer(args, "to", 0);
-    bool is_model = format == TASSEL_PHYSICS_GLB || format == TASSEL_PHYSICS_VRM;
-    if (is_model && !tassel_cli_has(args, "output"))
+    const char *path = tassel_cli_text(args, "output");
+    if (is_model(format) && !path)
         return tassel_cli_error("--to %s writes a model; name it with -o FILE", tassel_physics_format_name(format));
-    if (is_model && !tassel_cli_check_glb_name(tassel_cli_text(args, "output")))
+    if (!(is_model(format) ? tassel_cli_check_glb_name(path) : tassel_cli_check_text_name(path)))
         return CLI_BAD_INPUT;
     cli_scene scene = {0};
     int status = load(args, format != TASSEL_PHYSICS_GLB, &scene) ? save(args, &scene, format) : CLI_BAD_INPUT;

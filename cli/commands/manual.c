@@ -64,11 +64,15 @@ static int run(const cli_args *args) {
     cli_output *out = tassel_cli_open(tassel_cli_text(args, "output"), NULL);
     if (!out)
         return CLI_BAD_INPUT;
-    tassel_cli_printf(out,
-                      ".TH TASSEL 1 \"\" \"tassel %s\"\n.nh\n.ad l\n"
-                      ".SH NAME\ntassel \\- secondary motion for any skeleton\n"
-                      ".SH SYNOPSIS\n\\fBtassel\\fR \\fICOMMAND\\fR [options]\n.SH COMMANDS\n",
-                      tassel_version());
+    tassel_cli_printf(
+        out,
+        ".TH TASSEL 1 \"\" \"tassel %s\"\n.nh\n.ad l\n"
+        ".SH NAME\ntassel \\- secondary motion for any skeleton\n"
+        ".SH SYNOPSIS\n\\fBtassel\\fR \\fICOMMAND\\fR [options]\n"
+        ".SH DESCRIPTION\nTassel makes hair, capes, tails and earrings swing. Results go to standard output, or "
+        "with \\fB\\-o\\fR to a file that is written whole or not at all. Messages go to standard error.\n"
+        ".SH COMMANDS\n",
+        tassel_version());
     for (const cli_command *const *command = tassel_cli_commands; *command; command++)
         write_command(out, *command);
     tassel_cli_printf(out, ".SH SHARED OPTIONS\n");

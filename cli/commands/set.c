@@ -42,7 +42,9 @@ static int edit_file(const cli_args *args, tassel_model *model, const cli_bytes 
     tassel_error error;
     if (tassel_physics_edit_file(model, old->data, old->size, path, &edit, &file, &notes, &error) != TASSEL_OK)
         return tassel_cli_error("%s", error.message);
-    int status = tassel_cli_save(output ? output : path, path, file.data, file.size);
+    output = output ? output : path;
+    int status =
+        tassel_cli_check_text_name(output) ? tassel_cli_save(output, path, file.data, file.size) : CLI_BAD_INPUT;
     for (char *line = (char *)notes.data, *end; status == CLI_DONE && line && (end = strchr(line, '\n'));
          line = end + 1) {
         static const char warning[] = "warning: ";

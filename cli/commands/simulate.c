@@ -6,7 +6,8 @@ static bool write_to_output(void *output, const void *bytes, size_t size) {
 }
 
 static int simulate(const cli_args *args, cli_scene *scene) {
-    cli_output *output = tassel_cli_open(tassel_cli_text(args, "output"), NULL);
+    const char *path = tassel_cli_text(args, "output");
+    cli_output *output = tassel_cli_check_text_name(path) ? tassel_cli_open(path, NULL) : NULL;
     if (!output)
         return CLI_BAD_INPUT;
     scene->activity = "simulating";

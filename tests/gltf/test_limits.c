@@ -60,6 +60,38 @@ static void every_truncation_is_a_clean_error(void **state) {
     tassel_buffer_free(&text);
 }
 
+static tassel_buffer small_vrma(void) {
+    static const float keys[] = {1, 0, 0, 0, 1};
+    return make_gltf("'nodes':[{'translation':[0,1,0]}],'extensions':{'VRMC_vrm_animation':{'humanoid':{'humanBones':"
+                     "{'hips':{'node':0}}}}},'animations':[{'channels':[{'sampler':0,'target':{'node':0,'path':"
+                     "'rotation'}},{'sampler':1,'target':{'node':0,'path':'translation'}}],'samplers':[{'input':0,"
+                     "'output':1},{'input':0,'output':2}]}],'accessors':[{'bufferView':0,'componentType':5126,'type':"
+                     "'SCALAR','count':1},{'bufferView':0,'byteOffset':4,'componentType':5126,'type':'VEC4','count':1},"
+                     "{'bufferView':0,'componentType':5126,'type':'VEC3','count':1}]",
+                     keys, sizeof keys);
+}
+
+static void every_truncation_of_a_clip_leaves_the_model_as_it_was(void **state) {
+    (void)state;
+    tassel_buffer text = small_vrma();
+    test_memory memory = {0};
+    tassel_load_options options = tassel_default_load_options();
+    options.allocator = test_allocator(&memory);
+    tassel_model *model = tassel_model_load(text.data, text.size, NULL, &options, NULL);
+    tassel_bytes glb = write_glb(model);
+    const test_file files[] = {{(uint8_t *)text.data, text.size}, {glb.data, glb.size}};
+    for (int32_t i = 0; i < TASSEL_COUNT(files); i++)
+        for (size_t size = 0; size <= files[i].size; size++) {
+            assert_int_equal(tassel_model_clip_count(model), 1 + i);
+            assert_int_equal(tassel_model_load_clip(model, files[i].bytes, size, NULL, NULL, NULL, 0, NULL, NULL),
+                             size < files[i].size ? TASSEL_ERROR_INVALID : TASSEL_OK);
+        }
+    tassel_bytes_free(&glb);
+    tassel_model_destroy(model);
+    tassel_buffer_free(&text);
+    assert_int_equal(memory.live_blocks, 0);
+}
+
 static void every_damaged_byte_is_read_or_refused(void **state) {
     (void)state;
     tassel_bytes glb = triangle_glb();
@@ -97,6 +129,9 @@ static tassel_status build_and_write(tassel_allocator allocator, void *context) 
 static void every_allocation_may_fail(void **state) {
     (void)state;
     test_each_allocation_failing(build_and_write, NULL);
+    tassel_buffer vrma = small_vrma();
+    test_each_allocation_failing(use_bytes, &(test_file){(uint8_t *)vrma.data, vrma.size});
+    tassel_buffer_free(&vrma);
     tassel_bytes glb = triangle_glb();
     test_each_allocation_failing(use_bytes, &(test_file){glb.data, glb.size});
     tassel_bytes_free(&glb);
@@ -189,6 +224,7 @@ static void a_skeleton_60000_deep_works_in_linear_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_truncation_is_a_clean_error),
+        cmocka_unit_test(every_truncation_of_a_clip_leaves_the_model_as_it_was),
         cmocka_unit_test(every_damaged_byte_is_read_or_refused),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(every_allocation_may_fail_in_real_files),

@@ -22,6 +22,13 @@ function capped(...args) {
   return spawnSync("bash", ["-c", script, executable, ...args], { encoding: "utf8", maxBuffer: 1 << 30 });
 }
 
+/** As `capped`, but it must succeed. Gives its output. */
+function run(...args) {
+  const { status, stdout, stderr } = capped(...args);
+  assert.equal(status, 0, `${args[0]}: ${stderr}`);
+  return stdout;
+}
+
 const brief = ["--seconds", "0.05", "--no-warm"];
 
 function assertLimit(limit, pattern, argumentsFor) {
@@ -63,13 +70,8 @@ test("JSON nests up to 256 deep", () => {
   assert.match(capped("simulate", ...nested(1e6)).stderr, /256/);
 });
 
-test("a skeleton 60,000 deep simulates, bakes, checks, inspects and converts on a small stack", () => {
+test("a skeleton 60,000 deep works in every command, on a small stack", () => {
   const inputs = [lineOfBones(60000), ...springFrom("b59995")];
-  const run = (...args) => {
-    const { status, stdout, stderr } = capped(...args);
-    assert.equal(status, 0, `${args[0]}: ${stderr}`);
-    return stdout;
-  };
   const tip = run("simulate", ...inputs, ...brief).trimEnd().split("\n").at(-1).split(",");
   assert.equal(tip[1], "b59999");
   assert.ok(Math.abs(Number(tip[3]) + 600) < 0.01, `the tip is at ${tip[3]} m`);
@@ -79,6 +81,17 @@ test("a skeleton 60,000 deep simulates, bakes, checks, inspects and converts on 
   assert.equal(JSON.parse(run("inspect", ...inputs, "--json")).bones.length, 60000);
   run("convert", ...inputs, "--to", "vrm", "-o", at("deep.vrm"));
   assert.equal(Glb.read(at("deep.vrm")).json.extensions.VRMC_springBone.springs[0].joints.length, 5);
+  assert.equal(JSON.parse(run("convert", ...inputs, "--to", "townstead")).physics.chains[0].bones.length, 5);
+  assert.equal(JSON.parse(run("set", ...inputs, "b59990", "model=whip", "bones=b59990,b59991", "-o", "-")).groups.length, 2);
+  assert.match(run("inspect", ...inputs), /b59999/);
+  assert.match(run("simulate", ...inputs, ...brief, "--clip", at("baked.glb")), /b59999/);
+  run("render", ...inputs, ...brief, "--bones", "--size", "32", "-o", at("deep.png"));
+  assert.equal(fs.readFileSync(at("deep.png")).readUInt32BE(16), 32);
+});
+
+test("whips that all cover the same bones are refused before they take the memory", () => {
+  const rig = writeRig(at("rig.json"), Array(30000).fill({ model: "whip", root: "b0" }));
+  assert.match(capped("simulate", lineOfBones(4096), "--physics", rig).stderr, /a bone can be in only one/);
 });
 
 test("hostile names come through set, convert, inspect and check as text", () => {

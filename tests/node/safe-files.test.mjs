@@ -17,13 +17,15 @@ const text = (file) => fs.readFileSync(file, "utf8");
 const inShell = (script, ...args) => spawnSync("bash", ["-c", script, executable, ...args], { encoding: "utf8" });
 
 test("a write that runs out of room leaves the old file whole, and nothing else", () => {
-  for (const command of ["simulate", "bake"]) {
-    const old = write(at(`room-${command}`, "out"), "old");
-    const { status, stderr } = inShell('ulimit -f 2; exec "$0" "$@"', command, ...inputs, "-o", old);
+  const commands = [["simulate"], ["bake"], ["set", "all", "drag=1"], ["convert", "--to", "vrm"], ["inspect"], ["check"], ["render", "--size", "16"]];
+  for (const [command, ...rest] of commands) {
+    const name = command === "render" ? "out.png" : "out";
+    const old = write(at(`room-${command}`, name), "old");
+    const { status, stderr } = inShell('ulimit -f 0; exec "$0" "$@"', command, ...inputs, ...rest, "-o", old);
     assert.equal(status, 2);
-    assert.match(stderr, /out: cannot write/);
+    assert.match(stderr, /cannot write/);
     assert.equal(text(old), "old");
-    assert.deepEqual(fs.readdirSync(at(`room-${command}`)), ["out"]);
+    assert.deepEqual(fs.readdirSync(at(`room-${command}`)), [name]);
   }
 });
 
@@ -76,9 +78,13 @@ test("writing keeps links and permissions", () => {
 
 test("an output never replaces an input, bar a GLB that bake adds to", () => {
   const [modelBytes, rigText] = [fs.readFileSync(model), text(rig)];
-  fs.symlinkSync(model, at("alias.glb"));
-  for (const output of [model, at("alias.glb"), rig]) refuse(["simulate", ...inputs, "-o", output], /also an input/);
-  refuse(["bake", ...inputs, "-o", rig], /also an input/);
+  fs.symlinkSync(model, at("alias.csv"));
+  for (const output of [at("alias.csv"), rig]) refuse(["simulate", ...inputs, "-o", output], /also an input/);
+  fs.linkSync(rig, at("rig-alias.glb"));
+  refuse(["bake", ...inputs, "-o", at("rig-alias.glb")], /also an input/);
+  refuse(["convert", ...inputs, "--to", "townstead", "-o", rig], /also an input/);
+  refuse(["set", ...inputs, "all", "drag=1", "-o", at("alias.csv")], /also an input/);
+  for (const command of ["inspect", "check"]) refuse([command, ...inputs, "-o", model], /also an input/);
   refuse(["hash", model, "-o", model], /also an input/);
   assert.deepEqual([fs.readFileSync(model), text(rig)], [modelBytes, rigText]);
 

@@ -31,11 +31,12 @@ test("frame times read the same however they were saved", () => {
   const clean = output(...from("0.01\n0\n0.025\n"));
   assert.deepEqual(simulate(...from("0.01\n0\n0.025\n")).map(({ time }) => time), [0, 0.01, 0.01, 0.035]);
   const typed = "\ufeff# dt\r\n 1e-2 \r\n\r\n0 # paused\r\n.025";
-  for (const saved of [typed, Buffer.from(typed, "utf16le"), Buffer.from(typed, "utf16le").swap16(), "0.01\r0\r0.025"]) {
+  for (const saved of [typed, Buffer.from(typed, "utf16le"), Buffer.from(typed, "utf16le").swap16(), "0.01\r0\r0.025", '"0.01",\n0;;\n0.025']) {
     assert.equal(output(...from(saved)), clean);
   }
-  for (const line of ["0,02", "-0.01", "nan", "0.1 0.2", "1/60"]) refuse(["simulate", ...from(`0.01\n${line}\n`)], /times.txt:2: /);
+  for (const line of ["0,02", "-0.01", "nan", "0.1 0.2", "1/60", "#DIV/0!", "#N/A"]) refuse(["simulate", ...from(`0.01\n${line}\n`)], /times.txt:2: /);
   refuse(["simulate", ...from("\n")], /no frame times/);
+  assert.match(succeed(["simulate", ...from("16.7\n16.6\n")]).stderr, /milliseconds/);
 });
 
 /** The hanging chain and an eye, with a clip that moves the head and scales these bones from 0.5 s on. */

@@ -38,6 +38,7 @@ test("bash completes commands, options and choices", () => {
   assert.equal(complete("sim"), "simulate\n");
   assert.equal(complete("bake", "--lo"), "--loop\n");
   assert.equal(complete("bake", "--motion", "sp"), "sprint spin\n");
+  assert.equal(complete("completions", "z"), "zsh\n");
 });
 
 test("a mistyped name gets the nearest real one", () => {
@@ -66,6 +67,28 @@ test("a physics file that is misplaced or forgotten is pointed to --physics", ()
 test("a GLB is not written under another format's name", () => {
   refuse(["bake", ...play.slice(1), "-o", at("out.fbx")], /name it .glb/);
   refuse(["convert", model, "--to", "glb", "-o", at("out.gltf")], /name it .glb/);
+  refuse(["convert", ...play.slice(1), "--to", "vrm", "-o", at("out.json")], /name it .glb/);
+});
+
+test("text is not written under a model's name", () => {
+  refuse([...play, "-o", at("out.glb")], /the result is text/);
+  refuse(["convert", ...play.slice(1), "--to", "rig", "-o", at("out.vrm")], /the result is text/);
+  refuse(["set", model, "--physics", at("out.glb"), "Hair_1", "drag=1"], /the result is text/);
+});
+
+test("what a model has no use for is not ignored in silence", () => {
+  refuse(["simulate", `${model}#sway`, ...play.slice(2)], /give --clip sway/);
+  for (const command of [["simulate"], ["convert", "--to", "rig"], ["set", "all", "drag=1", "-o", "-"]]) {
+    assert.match(succeed([command[0], ...play.slice(1), ...command.slice(1), "--stage", "baby"]).stderr, /--stage is ignored/);
+  }
+});
+
+test("- is standard input", () => {
+  const { stdout } = succeed(play);
+  assert.equal(succeed(["simulate", "-", ...play.slice(2)], { input: fs.readFileSync(model) }).stdout, stdout);
+  const input = fs.readFileSync(play[3]);
+  assert.equal(succeed(["simulate", model, "--physics", "-"], { input }).stdout, stdout);
+  assert.equal(JSON.parse(succeed(["set", model, "--physics", "-", "all", "drag=0.125"], { input }).stdout).groups[0].drag, 0.125);
 });
 
 test("bad usage is refused with its cause", () => {
