@@ -31,16 +31,8 @@ export { type GroupInfo, Rig } from "./runtime/rig.js";
 export { World } from "./runtime/world.js";
 export type { ContactPlane, ContactQuery, Culling, UpdateStats, Wind, WorldOptions } from "./runtime/world.js";
 
-export { check, inspect } from "./tools/check.js";
-export type {
-  CheckOptions,
-  Finding,
-  InspectedGroup,
-  Inspection,
-  InspectOptions,
-  Profile,
-  CheckReport,
-} from "./tools/check.js";
+export { check, type CheckOptions, type CheckReport, type Finding, type Profile } from "./tools/check.js";
+export { inspect, type InspectedGroup, type Inspection, type InspectOptions } from "./tools/inspect.js";
 export type { FileOptions, FileProvider, Files } from "./tools/files.js";
 export { contentHash, Model } from "./tools/model.js";
 export type { ClipImport, ClipInfo, ClipOptions, ClipRef, LoadOptions, ModelFormat } from "./tools/model.js";

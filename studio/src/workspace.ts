@@ -3,11 +3,12 @@ import { contentHash } from "tassel";
 import { newProject, readTuning, withModel } from "./project/assembly.js";
 import { baseName, bytesOf, messageOf, type Project, type Source } from "./project/project.js";
 import { fetchGiven, fetchSample, type Sample, watchGiven } from "./project/remote.js";
-import { clipsIn, nothingSorted, type Role, type Sorted, sortFiles } from "./project/sorting.js";
+import { clipsFor, clipsIn, nothingSorted, physicsFor, type Role, type Sorted, sortFiles } from "./project/sorting.js";
 import { loadWork, saveWork } from "./project/storage.js";
 import { rootOf } from "./project/tuning.js";
 import { type PlaybackFor, sameFile, type Studio } from "./studio.js";
 
+const MOST_NAMES = 5;
 const PAGE_SLOT = "page";
 /** Set while this tab shows something other than the served model, so that a reload comes back to it. */
 const AWAY_KEY = "tassel-away-from";
@@ -64,8 +65,9 @@ export class Workspace {
 
   async #add(sorted: Sorted): Promise<void> {
     const { studio } = this;
-    const [model, physics, body] = [sorted.model.at(0), sorted.physics.at(0), sorted.body.at(0)];
+    const [model, body] = [sorted.model.at(0), sorted.body.at(0)];
     const current = studio.project as Project | undefined;
+    const physics = physicsFor(model ?? studio.project.model, sorted.physics);
     const isNewExport = model && current && !physics && sameFile(model, current.model);
     let project = !model
       ? studio.project
@@ -74,15 +76,28 @@ export class Workspace {
         : newProject(model, physics);
     if (physics && !model) project = { ...project, physics, ...readTuning(project.model, physics, project.stage) };
     if (body) project = { ...project, body };
-    const clips = sorted.clip.flatMap(clipsIn);
+    const offered = sorted.clip.flatMap(clipsIn);
+    const fitting = clipsFor(project.model, offered);
+    // With nothing else to show for it, a clip that does not fit is opened for its error.
+    const clips = fitting.length || sorted.model.length > 1 ? fitting : offered;
     const others = project.clips.filter((old) => !clips.some((clip) => sameFile(clip, old)));
     if (clips.length) project = { ...project, clips: [...others, ...clips] };
     const playNewClip: PlaybackFor = ({ clipNames }) => ({ clip: clipNames.length - clips.length, motion: "still" });
     await studio.open(project, clips.length ? playNewClip : undefined);
     if (isNewExport) studio.notify(`Reloaded ${baseName(model.name)}, and kept the tuning.`);
-    const unused = [sorted.model, sorted.physics, sorted.body].flatMap((list) => list.slice(1));
-    const choices = unused.filter(({ name }) => !name.endsWith(".geo.json")).map(({ name }) => baseName(name));
-    if (choices.length) studio.notify(`Only one of a kind can be open. Left out: ${choices.slice(0, 8).join(", ")}.`);
+    const used = new Set([model, physics, body, ...clips]);
+    // A Townstead definition has opened its own geometry.
+    const isPart = ({ name }: Source) => name.endsWith(".geo.json") && studio.cast.model.format === "townstead";
+    const left = [...sorted.model, ...sorted.physics, ...sorted.body, ...offered].filter(
+      (file) => !used.has(file) && !isPart(file),
+    );
+    const names = [...new Set(left.map(({ name }) => baseName(name)))];
+    if (names.length) {
+      const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+      studio.notify(
+        `Opened ${baseName(project.model.name)}. Left out: ${names.slice(0, MOST_NAMES).join(", ")}${more}.`,
+      );
+    }
   }
 
   /** One at a time, so that a bad file costs only itself. */

@@ -51,6 +51,19 @@ function skeleton(names, length = 0.2) {
   return { asset: { version: "2.0" }, scene: 0, scenes: [{ nodes: [0] }], nodes };
 }
 
+/** The most that `check` lets by under one of Decentraland's rules. */
+function decentralandLimit(rule) {
+  for (let count = 1; count < 100; count++) {
+    const length = rule === "too-many-chains" ? 2 * (count + 1) : count + 1;
+    const gltf = skeleton(Array.from({ length }, (_, i) => `${i}_springbone`));
+    // Each pair of bones hangs from the head instead.
+    for (let node = 2; rule === "too-many-chains" && node < length; node += 2)
+      gltf.nodes[0].children.push(gltf.nodes[node].children.pop());
+    const report = tassel(["check", write(at("limit.gltf"), gltf), "--profile", "dcl", "--json"]);
+    if (report.stdout.includes(`"${rule}"`)) return count;
+  }
+}
+
 test("spring: from the moving sample to a wearable's metadata and a VRM", () =>
   inStudio(browser, [], async (studio) => {
     const { page } = studio;
@@ -66,7 +79,13 @@ test("spring: from the moving sample to a wearable's metadata and a VRM", () =>
 
     const model = at("wearable/hair.glb");
     await studio.drop([model, at("wearable/hair.json")]);
-    assert.deepEqual(await page.locator(".limits b").allTextContents(), ["1 / 6", "5 / 12", "5 / 6"]);
+    const rules = ["too-many-chains", "too-many-bones", "chain-too-deep"];
+    const [chains, bones, depth] = rules.map(decentralandLimit);
+    assert.deepEqual(await page.locator(".limits b").allTextContents(), [
+      `1 / ${chains}`,
+      `5 / ${bones}`,
+      `5 / ${depth}`,
+    ]);
     await studio.choose("Motion", "Shake");
     await studio.seek(TIME);
     await moves(studio, () => studio.button("Cape").click());
@@ -184,6 +203,79 @@ test("a new chain outlives a bad file, a new export on disk and a reload", () =>
   });
 });
 
+test("a folder opens its model with the physics and clips that fit it", () =>
+  inStudio(browser, small(), async (studio) => {
+    const { page } = studio;
+    const rig = (root) => ({ version: 1, groups: [{ model: "spring", root }] });
+    const clip = (bone) => ({
+      format_version: "1.8.0",
+      animations: { wag: { animation_length: 1, bones: { [bone]: { rotation: [10, 0, 0] } } } },
+    });
+    const geometry = (bone) => ({
+      format_version: "1.12.0",
+      "minecraft:geometry": [
+        {
+          description: { identifier: `geometry.${bone}` },
+          bones: [{ name: bone }, { name: `${bone}_tip`, parent: bone, pivot: [0, 0, 8] }],
+        },
+      ],
+    });
+    const files = {
+      "cat.geo.json": geometry("tail"),
+      "owl.geo.json": geometry("wing"),
+      "a.json": rig("wing"),
+      "b.json": rig("tail"),
+      "a.animation.json": clip("wing"),
+      "b.animation.json": clip("tail"),
+    };
+    for (const [name, content] of Object.entries(files)) write(at("zoo", name), content);
+    await studio.drop([at("zoo")]);
+    await page.getByText("Opened cat.geo.json. Left out: owl.geo.json, a.json, a.animation.json.").waitFor();
+    await page.getByRole("tab", { name: "Files" }).click();
+    assert.deepEqual(await page.locator(".list .name").allTextContents(), [
+      "cat.geo.json",
+      "b.json",
+      "b.animation.json",
+    ]);
+    await studio.drop([at("zoo/a.animation.json")]);
+    assert.match(await page.getByRole("alert").textContent(), /"wing"/);
+  }));
+
+test("a chain's end, bones and own colliders, where a mesh has a joint's name", () => {
+  const gltf = skeleton(["a", "b", "c"]);
+  gltf.nodes = [
+    { name: "Head" },
+    ...gltf.nodes.map((node) => ({ ...node, children: node.children?.map((i) => i + 1) })),
+  ];
+  const model = write(at("twins.gltf"), { ...gltf, scenes: [{ nodes: [0, 1] }], skins: [{ joints: [1, 2, 3, 4] }] });
+  const physics = write(at("twins.json"), {
+    version: 1,
+    colliders: [{ shape: "sphere", bone: "Head", offset: [0.05, -0.4, 0], radius: 0.1, layers: [] }],
+    groups: [{ model: "spring", root: "a", center: "Head" }],
+  });
+  const given = [
+    { role: "model", name: model },
+    { role: "physics", name: physics },
+  ];
+  return inStudio(browser, given, async (studio) => {
+    await studio.seek(TIME);
+    assert.equal(await studio.field("Center", "combobox").locator(":checked").textContent(), "Head");
+    await moves(studio, () => studio.field("Head", "checkbox").check());
+    await studio.choose("Leave out", "c");
+    await studio.field("End length").fill("0.1");
+    const drawn = await studio.drawn();
+    assert.equal(drawn.bone, "b");
+    const rig = await studio.export("Rig file", at());
+    const [{ colliders, ignoreList, leafTail }] = readJson(rig).groups;
+    assert.deepEqual([colliders, ignoreList, leafTail], [[0], ["c"], 0.1]);
+    assertSameMotion(drawn, model, "--physics", rig, "--motion", "strafe");
+    await studio.button("Put back c").click();
+    assert.equal((await studio.drawn()).bone, "c");
+    await studio.select("Colliders", "Head");
+    assert.equal((await studio.drawn()).position[1], 1.5, "the collider is on the joint");
+  });
+});
+
 test("dragging moves the character and a collider, and a click picks a bone", () =>
   inStudio(browser, small(), async (studio) => {
     const { page } = studio;
@@ -212,7 +304,7 @@ test("dragging moves the character and a collider, and a click picks a bone", ()
   }));
 
 test("a hostile bone name stays text, and a finding shows its bone", () => {
-  const hostile = `<img src=x onerror="document.title='run'">,=1+1 \u001b[31m</option><b>springbone`;
+  const hostile = `=1+1,<img src=x onerror="document.title='run'"> \u001b[31m</option><b>springbone`;
   const model = write(at("hostile.gltf"), skeleton(["__proto__", `<img src=y>`, hostile]));
   return inStudio(browser, [{ role: "model", name: model }], async (studio) => {
     const { page } = studio;
@@ -230,10 +322,29 @@ test("a hostile bone name stays text, and a finding shows its bone", () => {
     await studio.button("Box").click();
     assert.ok((await studio.field("Bone", "combobox").locator("option").allTextContents()).includes(hostile));
     await assertText();
+
+    const named = {
+      version: 1,
+      colliders: [
+        { shape: "sphere", radius: 0.01, bone: hostile, layers: [] },
+        { shape: "plane", layers: [hostile] },
+      ],
+      groups: [{ model: "spring", name: hostile, joints: [{ bone: "<img src=y>" }, { bone: hostile }] }],
+    };
+    await studio.open("Physics", write(at("named.json"), named));
+    await page.getByRole("tab", { name: "Chains" }).click();
+    await page.getByRole("listbox").getByRole("option").click();
+    assert.equal(await heading.textContent(), hostile);
+    assert.ok((await studio.field("Joint", "combobox").locator("option").allTextContents()).includes(hostile));
+    const labels = await page.locator(".lil-boolean .lil-name").allTextContents();
+    assert.deepEqual(labels, [`${hostile}layer`, `${hostile}sphere`]);
     await studio.button("Export").click();
-    await page.getByRole("radio", { name: /^Townstead/ }).check();
+    await page.getByRole("radio", { name: /^Decentraland/ }).check();
+    assert.match(await page.locator(".notes").textContent(), /<img src=/);
     await assertText();
     await page.keyboard.press("Escape");
+    const { groups, colliders } = readJson(await studio.export("Rig file", at()));
+    assert.deepEqual([groups[0].name, colliders[0].bone, colliders[1].layers], [hostile, hostile, [hostile]]);
     await studio.open(
       "Physics",
       write(at("hostile.json"), { version: 1, groups: [{ model: "spring", root: "<img src=z>" }] }),

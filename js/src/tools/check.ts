@@ -1,17 +1,12 @@
-// `tassel check` and `tassel inspect`.
-import type { Vec3 } from "../runtime/geometry.js";
-import type { Solver } from "../runtime/params.js";
+// `tassel check`.
 import * as abi from "../wasm/abi.js";
 import { create } from "../wasm/call.js";
 import { i32, put, readArray, string } from "../wasm/codec.js";
 import { wasm } from "../wasm/module.js";
 import { handleOf } from "../wasm/resource.js";
 import { putBytes } from "../wasm/scratch.js";
-import { Model, type ModelFormat } from "./model.js";
-import { type Physics, physicsBytes, type PhysicsFile, type PhysicsSource } from "./physics.js";
-import { physicsFor } from "./player.js";
-import { decode, takeBytes } from "./results.js";
-import { putRunOptions, type RunOptions } from "./run.js";
+import { Model } from "./model.js";
+import { physicsBytes, type PhysicsFile } from "./physics.js";
 
 /** Whose rules apply. */
 export type Profile = "dcl" | "vrm" | "townstead" | "rig";
@@ -75,49 +70,4 @@ export function check(model: Model, { physics, ...options }: CheckOptions = {}):
   } finally {
     wasm.tassel_report_destroy(report);
   }
-}
-
-export interface InspectOptions {
-  physics?: Physics;
-  /** With `physics`: also plays this, and gives each group's `peakDegrees` and `settleSeconds`. */
-  play?: RunOptions;
-}
-
-export interface InspectedGroup {
-  name: string;
-  model: Solver;
-  root: string;
-  bones: string[];
-  parameters: Record<string, unknown>;
-  /** Degrees. */
-  peakDegrees?: number;
-  /** Null if it never settles. */
-  settleSeconds?: number | null;
-  [more: string]: unknown;
-}
-
-/** What `tassel inspect --json` prints. */
-export interface Inspection {
-  file: string;
-  format: ModelFormat;
-  hash: string;
-  physics: PhysicsSource | null;
-  meshCount: number;
-  vertexCount: number;
-  triangleCount: number;
-  /** `parent` and `group` are indices, or -1. */
-  bones: { name: string; parent: number; position: Vec3; group: number }[];
-  groups: InspectedGroup[];
-  colliders: { shape: string; bone: string | null; [more: string]: unknown }[];
-  clips: { name: string; duration: number; channelCount: number }[];
-}
-
-/** A model's bones, groups, parameters, colliders, clips and hash. */
-export function inspect(model: Model, { physics, play }: InspectOptions = {}): Inspection {
-  const json = abi.textFormat.valueOf("json", "format");
-  const [text] = takeBytes(1, ([result], error) => {
-    const motion = physics && play ? putRunOptions(physics, play) : 0;
-    return wasm.tassel_inspect(handleOf(model, Model), physicsFor(model, physics), motion, json, result, error);
-  });
-  return JSON.parse(decode(text)) as Inspection;
 }

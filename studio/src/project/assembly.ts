@@ -1,7 +1,8 @@
 // Turns a project's files into Tassel's objects.
 import { check, type Model, Physics, type Profile, type RigFile, TasselError } from "tassel";
 import { baseName, borrow, bytesOf, loadModel, type Project, type Source } from "./project.js";
-import { playable, rootOf, Skeleton } from "./tuning.js";
+import { Skeleton } from "./skeleton.js";
+import { playable, rootOf } from "./tuning.js";
 
 export interface Tuned {
   physics: Physics;
@@ -20,7 +21,7 @@ export function assemble(project: Project): Tuned & { model: Model; clipNames: s
   const model = loadModel(project.model, project.stage);
   let tuned;
   try {
-    tuned = tune(model, new Skeleton(model.bones), project.rig);
+    tuned = tune(model, new Skeleton(model), project.rig);
     const clipNames = model.clips.map(({ name }, index) => name || `Clip ${index + 1}`);
     borrow(tuned.physics.createRig(), (keep) => {
       for (const source of project.clips) {

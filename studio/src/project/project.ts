@@ -1,5 +1,5 @@
 // The creator's work, as plain data. A project is never changed in place, so undo is a list of them.
-import { type Motion, Model, type Profile, type RigFile, type Solver, type Vec3 } from "tassel";
+import { type Motion, Model, type Profile, type RigFile, type Shape, type Solver, type Vec3 } from "tassel";
 
 /** A file, and the neighbours that it may refer to. */
 export interface Source {
@@ -49,7 +49,8 @@ interface Target {
   label: string;
   /** The models that a new chain may have. None where chains go by bone names. */
   newGroups: readonly Solver[];
-  shapes: readonly ("sphere" | "capsule" | "plane" | "box")[];
+  shapes: readonly Shape[];
+  /** For display; `check` enforces them, and a test holds the two together. */
   limits?: { chains: number; bones: number; depth: number };
 }
 

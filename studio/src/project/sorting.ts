@@ -1,5 +1,5 @@
 // Tells what each of some dropped files is.
-import { inspect, type Model, Physics } from "tassel";
+import { inspect, Physics } from "tassel";
 import { baseName, borrow, bytesOf, loadModel, type Source } from "./project.js";
 
 export type Role = "model" | "physics" | "body" | "clip";
@@ -15,9 +15,10 @@ function textOf(source: Source): string {
   return new TextDecoder().decode(bytesOf(source)).replaceAll("\0", "");
 }
 
-function hasPhysics(model: Model): boolean {
+function succeeds(work: () => unknown): boolean {
   try {
-    return borrow(Physics.fromModel(model), () => true);
+    work();
+    return true;
   } catch {
     return false;
   }
@@ -26,7 +27,7 @@ function hasPhysics(model: Model): boolean {
 function guessModel(source: Source): Guess {
   try {
     return borrow(loadModel(source), (model): Guess => {
-      if (hasPhysics(model)) return { role: "model", rank: 3 };
+      if (succeeds(() => Physics.fromModel(model).dispose())) return { role: "model", rank: 3 };
       // Decentraland's emotes often carry a body, and its wearables never an animation.
       const isAvatar = model.findBone("Avatar_Hips") >= 0;
       if (model.clips.length && (isAvatar || inspect(model).meshCount === 0)) return { role: "clip" };
@@ -63,6 +64,22 @@ export function sortFiles(files: ReadonlyMap<string, Uint8Array>, wanted?: Role)
   if (wanted && wanted !== "model") return { ...nothingSorted(), [wanted]: Object.values(sorted).flat() };
   if (wanted && !sorted.model.length) sorted.model = (sorted.body.length ? sorted.body : sorted.clip).splice(0, 1);
   return sorted;
+}
+
+/** A folder may hold other models' files too. Gives the first physics file that fits, else the first. */
+export function physicsFor(model: Source, files: readonly Source[]): Source | undefined {
+  if (files.length < 2) return files.at(0);
+  const fits = (file: Source) =>
+    succeeds(() => borrow(loadModel(model), (loaded) => Physics.load(loaded, bytesOf(file)).dispose()));
+  return files.find(fits) ?? files[0];
+}
+
+/** The clips that a model can play. */
+export function clipsFor(model: Source, clips: readonly Source[]): Source[] {
+  if (!clips.length) return [];
+  return borrow(loadModel(model), (loaded) =>
+    clips.filter((clip) => succeeds(() => loaded.loadClip(bytesOf(clip), clip))),
+  );
 }
 
 /** One source for each clip of a file that holds several. */

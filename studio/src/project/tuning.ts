@@ -1,52 +1,9 @@
 // Reading and changing a rig file's object.
-import type { BoneInfo, Curve, ParamInfo, RigFile, RigFileCollider, RigFileGroup, Solver, Vec3 } from "tassel";
+import type { Curve, ParamInfo, RigFile, RigFileCollider, RigFileGroup, Shape, Solver, Vec3 } from "tassel";
+import type { Skeleton } from "./skeleton.js";
 
 export type ParamValue = number | Vec3 | Curve;
 type Values = Record<string, ParamValue | undefined>;
-
-/** A model's bones, and the names that a rig file calls them by. */
-export class Skeleton {
-  readonly children: number[][];
-  readonly #named = new Map<string, number[]>();
-
-  constructor(readonly bones: readonly BoneInfo[]) {
-    this.children = bones.map(() => []);
-    bones.forEach(({ name, parent }, index) => {
-      if (parent >= 0) this.children[parent].push(index);
-      if (!this.#named.get(name)?.push(index)) this.#named.set(name, [index]);
-    });
-  }
-
-  ref(index: number): string {
-    const { name } = this.bones[index];
-    return this.#named.get(name)?.length === 1 ? name : `${name}#${index}`;
-  }
-
-  /** -1 if there is none. */
-  find(ref: string | undefined): number {
-    if (ref === undefined) return -1;
-    const [, name, index] = /^(.*)#(\d+)$/s.exec(ref) ?? [];
-    return this.#named.get(ref)?.[0] ?? (name !== undefined && this.bones[+index]?.name === name ? +index : -1);
-  }
-
-  /** A bone and its ancestors, nearest first. */
-  lineage(bone: number): number[] {
-    const line = [];
-    for (let at = bone; at >= 0; at = this.bones[at].parent) line.push(at);
-    return line;
-  }
-
-  /** Parents first and each branch whole, with depths. */
-  outline(): { bone: number; depth: number }[] {
-    const rows = [];
-    const stack = this.bones.flatMap(({ parent }, bone) => (parent < 0 ? [{ bone, depth: 0 }] : [])).reverse();
-    for (let row; (row = stack.pop());) {
-      rows.push(row);
-      for (const bone of this.children[row.bone].toReversed()) stack.push({ bone, depth: row.depth + 1 });
-    }
-    return rows;
-  }
-}
 
 function chainOf(group: RigFileGroup): string[] {
   if (group.root !== undefined) return [group.root];
@@ -128,14 +85,9 @@ export function newGroup(model: Solver, skeleton: Skeleton, bone: number): RigFi
 }
 
 /** Every chain that can collide hits the new collider. */
-export function addCollider(
-  rig: RigFile,
-  shape: RigFileCollider["shape"],
-  bone: string | undefined,
-  unit: number,
-): void {
+export function addCollider(rig: RigFile, shape: Shape, bone: string | undefined, unit: number): void {
   const length = Number((0.15 / unit).toPrecision(3));
-  const sizes: Record<typeof shape, Partial<RigFileCollider>> = {
+  const sizes: Record<Shape, Partial<RigFileCollider>> = {
     sphere: { radius: 0.1 },
     capsule: { radius: 0.06, tail: [0, length, 0] },
     plane: { normal: [0, 1, 0] },

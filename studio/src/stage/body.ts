@@ -1,7 +1,7 @@
 // A second model, drawn on the pose of the first.
 import { type Model, type Pose, TasselError } from "tassel";
 import { bytesOf, loadModel, type Source } from "../project/project.js";
-import type { Skeleton } from "../project/tuning.js";
+import type { Skeleton } from "../project/skeleton.js";
 import { Figure } from "./figure.js";
 
 /** Undefined if the clip is not for this skeleton. */

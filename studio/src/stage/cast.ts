@@ -3,7 +3,8 @@ import type { Model, Pose, RigFile } from "tassel";
 import { type Box3, Group } from "three";
 import { assemble, tune, type Tuned } from "../project/assembly.js";
 import { borrow, type Project } from "../project/project.js";
-import { cutsOf, Skeleton } from "../project/tuning.js";
+import { Skeleton } from "../project/skeleton.js";
+import { cutsOf } from "../project/tuning.js";
 import { Body } from "./body.js";
 import { Figure } from "./figure.js";
 
@@ -22,7 +23,7 @@ export class Cast {
     readonly figure: Figure,
     readonly body: Body | undefined,
   ) {
-    this.skeleton = new Skeleton(model.bones);
+    this.skeleton = new Skeleton(model);
     this.root.add(figure.root);
     this.bounds = figure.bounds();
     if (body) {
@@ -35,7 +36,7 @@ export class Cast {
     const { model, clipNames, ...tuned } = assemble(project);
     try {
       const figure = await Figure.of(model);
-      const body = project.body && (await Body.of(project.body, new Skeleton(model.bones), project.clips));
+      const body = project.body && (await Body.of(project.body, new Skeleton(model), project.clips));
       return new Cast(project, model, clipNames, tuned, figure, body);
     } catch (error) {
       tuned.physics.dispose();

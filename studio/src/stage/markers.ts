@@ -98,7 +98,7 @@ export class Markers extends Group {
     const isBone = selection?.kind === "bone";
     this.#skeleton.show(
       studio,
-      view.skeleton || isBone || !cast.figure.meshes.length ? [...cast.skeleton.bones.keys()] : [],
+      view.skeleton || isBone || !selection || !cast.figure.meshes.length ? [...cast.skeleton.bones.keys()] : [],
     );
     this.#chain.show(studio, (selection?.kind === "group" && studio.running(selection.index)?.bones) || []);
     const left = studio.playing ? (this.#selectedAt + MARK_MS - performance.now()) / FADE_MS : 1;

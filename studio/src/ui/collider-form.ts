@@ -1,5 +1,5 @@
 // The inspector's page for a collider.
-import type { RigFileCollider, Vec3 } from "tassel";
+import type { RigFileCollider, Shape, Vec3 } from "tassel";
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { TARGETS } from "../project/project.js";
 import { addCollider } from "../project/tuning.js";
@@ -17,7 +17,7 @@ function unitOf({ cast }: Studio, bone: number): number {
 export function colliderButtons(studio: Studio, boneOf: () => number): HTMLElement {
   const { shapes, label } = TARGETS[studio.project.target];
   if (!shapes.length) return h("p", "help", `${label} has no colliders.`);
-  const add = (shape: RigFileCollider["shape"]) => {
+  const add = (shape: Shape) => {
     const [bone, index] = [boneOf(), studio.project.rig.colliders?.length ?? 0];
     const ref = bone < 0 ? undefined : studio.cast.skeleton.ref(bone);
     studio.edit((rig) => addCollider(rig, shape, ref, unitOf(studio, bone)), { select: { kind: "collider", index } });

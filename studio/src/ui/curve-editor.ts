@@ -3,7 +3,6 @@ import { type CurveKey, evaluateCurve } from "tassel";
 import { h, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT, PAD] = [280, 84, 9];
-const MOST_KEYS = 64;
 const FLAT: readonly CurveKey[] = [
   [0, 1],
   [1, 1],
@@ -46,7 +45,7 @@ export function curveEditor(
   /** Gives the new key's index, or -1 if there is no room. */
   function add(weight: number, value: number): number {
     const key: CurveKey = [clamp(weight, 0, 1), clamp(value, 0, top())];
-    if (keys().length >= MOST_KEYS || keys().some(([other]) => Math.abs(other - key[0]) < 0.02)) return -1;
+    if (keys().some(([other]) => Math.abs(other - key[0]) < 0.02)) return -1;
     const all = [...keys(), key].sort((a, b) => a[0] - b[0]);
     set(all);
     handle(all.indexOf(key))?.focus();

@@ -86,7 +86,8 @@ export class Form {
     ["X", "Y", "Z"].forEach((label, axis) => {
       const component = {
         label,
-        get: () => tidy(field.get()[axis]),
+        // An exporter's 1.6e-10 is a zero.
+        get: () => Number(field.get()[axis].toFixed(6)) + 0,
         set: (value: number) => field.set(field.get().with(axis, value) as Vec3),
       };
       const { min, max, step } = field;

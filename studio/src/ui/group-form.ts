@@ -1,5 +1,6 @@
 // The inspector's page for a chain.
 import {
+  type Direction,
   editPhysics,
   type Limit,
   parameters,
@@ -7,13 +8,16 @@ import {
   type RigFile,
   type RigFileGroup,
   type RigFileSpringGroup,
+  type RigFileWhipGroup,
 } from "tassel";
 import { TARGETS } from "../project/project.js";
-import { getParam, setParam } from "../project/tuning.js";
+import { colliderName, getParam, setParam } from "../project/tuning.js";
 import type { Studio } from "../studio.js";
-import { button, capital, h } from "./dom.js";
+import { button, capital, h, iconButton } from "./dom.js";
 import type { Form } from "./form.js";
 import { parameterRow } from "./parameter-rows.js";
+
+const DIRECTIONS: readonly Direction[] = ["back", "forward", "down", "up", "left", "right"];
 
 /** The bones for a dropdown, after a first entry for none. */
 export function boneChoices(studio: Studio, none: string, swinging: "all" | "still"): [string | undefined, string][] {
@@ -87,69 +91,113 @@ class GroupForm {
   }
 
   chain(): void {
-    const { form, studio, group } = this;
-    const { target } = studio.project;
+    const { form, group } = this;
+    const { target } = this.studio.project;
     form.section("Chain");
-    if (group.model === "spring") {
-      const help = "This bone's own movement causes no swing.";
-      form.choice(
-        { label: "Center", help, ...this.key<string | undefined>("center", undefined) },
-        boneChoices(studio, "None", "still"),
-      );
-      if (target !== "dcl") this.#limit();
-    } else if (group.model === "whip") {
-      const bearer = {
-        label: "Bearer",
-        help: "The bone whose motion drives it.",
-        ...this.key<string | undefined>("bearer", undefined),
-      };
-      if (target === "rig") form.choice(bearer, boneChoices(studio, "Automatic", "still"));
-      const segments = {
-        label: "Segments",
-        help: "Cuts a single bone, so that it bends.",
-        ...this.key<number | undefined>("segments", undefined),
-      };
-      const counts = [2, 3, 4, 5, 6, 7, 8].map((count) => [count, String(count)] as const);
-      // A Townstead definition comes with its bones already cut.
-      if (group.bones?.length === 1 && studio.cast.model.format !== "townstead")
-        form.choice(segments, [[undefined, "Uncut"], ...counts]);
-    } else {
-      form.toggle({
-        label: "Aim root",
-        help: "A root with one child turns to aim at it.",
-        ...this.key("aimRoot", false),
-      });
-      const plane = this.key<string | undefined>("plane", undefined);
-      form.toggle({
-        label: "2D",
-        help: "Moves in the XY plane only.",
-        get: () => !!plane.get(),
-        set: (on) => plane.set(on ? "xy" : undefined),
-      });
+    if (group.model === "spring") this.#spring();
+    else if (group.model === "whip") this.#whip(group);
+    else this.#verlet();
+    if (target === "rig") {
+      const help = "0 is the animated pose, 1 the simulated one.";
+      form.slider({ label: "Weight", help, min: 0, max: 1, ...this.key("weight", 1) });
     }
-    if (target === "rig")
-      form.slider({
-        label: "Weight",
-        help: "0 is the animated pose, 1 the simulated one.",
-        min: 0,
-        max: 1,
-        ...this.key("weight", 1),
-      });
+    if (group.root !== undefined && target !== "dcl") this.#leftOut();
   }
 
-  layers(): void {
+  collisions(): void {
     const { form, group } = this;
-    const names = new Set(this.studio.project.rig.colliders?.flatMap(({ layers }) => layers ?? ["default"]));
-    const direct = group.model === "whip" ? 0 : (group.colliders?.length ?? 0);
-    if (group.model === "whip" || names.size + direct === 0) return;
+    const { colliders = [] } = this.studio.project.rig;
+    if (group.model === "whip" || !colliders.length) return;
     form.section("Collides with");
-    const layers = this.key<string[]>("collisionLayers", []);
-    for (const label of names) {
-      const set = (on: boolean) =>
-        layers.set([...layers.get().filter((name) => name !== label), ...(on ? [label] : [])]);
-      form.toggle({ label, get: () => layers.get().includes(label), set });
+    const member = <T>(key: string, item: T, is = (other: T) => other === item) => {
+      const list = this.key<T[]>(key, []);
+      const set = (on: boolean) => list.set([...list.get().filter((other) => !is(other)), ...(on ? [item] : [])]);
+      return { get: () => list.get().some(is), set };
+    };
+    for (const name of new Set(colliders.flatMap(({ layers }) => layers ?? ["default"])))
+      form.toggle({ label: name, unit: "layer", ...member("collisionLayers", name) });
+    // A VRM has no layers: each chain lists its colliders.
+    colliders.forEach((collider, index) => {
+      const listed = member<string | number>("colliders", index, (ref) => ref === index || ref === collider.name);
+      if (collider.layers?.length === 0 || listed.get())
+        form.toggle({ label: colliderName(collider), unit: collider.shape, ...listed });
+    });
+  }
+
+  /** A dropdown for a key whose first option is to leave it out. */
+  #optional<T>(key: string, label: string, help: string, options: readonly (readonly [T | undefined, string])[]): void {
+    this.form.choice({ label, help, ...this.key<T | undefined>(key, undefined) }, options);
+  }
+
+  #spring(): void {
+    const bones = boneChoices(this.studio, "None", "still");
+    this.#optional("center", "Center", "This bone's own movement causes no swing.", bones);
+    if (this.studio.project.target === "dcl") return;
+    this.#limit();
+    const help = "Above 0, the last bone swings too, as if it were this long.";
+    this.form.slider({
+      label: "End length",
+      unit: "m",
+      help,
+      min: 0,
+      max: 0.3,
+      hardMax: 1000,
+      ...this.key("leafTail", 0),
+    });
+  }
+
+  #whip({ bones }: RigFileWhipGroup): void {
+    const { project, cast } = this.studio;
+    if (project.target === "rig") {
+      this.#optional(
+        "bearer",
+        "Bearer",
+        "The bone whose motion drives it.",
+        boneChoices(this.studio, "Automatic", "still"),
+      );
+      const ways = DIRECTIONS.map((way) => [way, capital(way)] as const);
+      this.#optional("direction", "Direction", "The way that it points at rest.", [[undefined, "Automatic"], ...ways]);
     }
-    if (direct) form.append(h("p", "help", `Whatever their layers, it hits ${direct} of the colliders.`));
+    // A Townstead definition comes with its bones already cut.
+    if (bones?.length !== 1 || cast.model.format === "townstead") return;
+    const counts = [2, 3, 4, 5, 6, 7, 8].map((count) => [count, String(count)] as const);
+    this.#optional("segments", "Segments", "Cuts a single bone, so that it bends.", [[undefined, "Uncut"], ...counts]);
+    const axes = ["x", "y", "z"].map((axis) => [axis, capital(axis)] as const);
+    this.#optional("axis", "Cut along", "The axis that the segments follow.", [[undefined, "The longest"], ...axes]);
+  }
+
+  #verlet(): void {
+    const help = "A root with one child turns to aim at it.";
+    this.form.toggle({ label: "Aim root", help, ...this.key("aimRoot", false) });
+    const plane = this.key<string | undefined>("plane", undefined);
+    this.form.toggle({
+      label: "2D",
+      help: "Moves in the XY plane only.",
+      get: () => !!plane.get(),
+      set: (on) => plane.set(on ? "xy" : undefined),
+    });
+  }
+
+  #leftOut(): void {
+    const { form, studio } = this;
+    const list = this.key<string[]>("ignoreList", []);
+    const refs =
+      studio
+        .running(this.index)
+        ?.bones.slice(1)
+        .map((bone) => studio.cast.skeleton.ref(bone)) ?? [];
+    const help = "That bone and all below it keep their animated pose.";
+    const set = (ref?: string) => ref !== undefined && list.set([...list.get(), ref]);
+    form.choice<string | undefined>({ label: "Leave out", help, get: () => undefined, set }, [
+      [undefined, "Choose a bone"],
+      ...refs.map((ref) => [ref, ref] as const),
+    ]);
+    for (const ref of list.get()) {
+      const putBack = iconButton("close", `Put back ${ref}`, () =>
+        list.set(list.get().filter((other) => other !== ref)),
+      );
+      form.append(h("div", "field", h("span", "name spacer", ref), putBack));
+    }
   }
 
   #limit(): void {
@@ -192,5 +240,5 @@ export function fillGroupForm(studio: Studio, form: Form, index: number): void {
   else if (page.group.model === "spring") page.presets();
   page.parameters();
   page.chain();
-  page.layers();
+  page.collisions();
 }

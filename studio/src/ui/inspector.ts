@@ -99,6 +99,7 @@ export function createInspector(host: HTMLElement, studio: Studio): void {
       groupName(group),
       "joints" in group && group.joints?.length,
       "bones" in group,
+      group.ignoreList,
     ]);
     const colliders = project.rig.colliders?.map(({ shape, bone, layers }) => [
       shape,

@@ -27,7 +27,12 @@ function limits(studio: Studio): HTMLElement {
   const cells = (["chains", "bones", "depth"] as const).map((key) => {
     const most = allowed?.[key];
     const figure = h("b", {}, String(used[key]), most !== undefined && h("span", "muted", ` / ${most}`));
-    return h("div", most !== undefined && used[key] > most ? "over" : "", figure, h("small", {}, key));
+    return h(
+      "div",
+      most !== undefined && used[key] > most ? "over" : "",
+      figure,
+      h("small", {}, (most ?? used[key]) === 1 ? key.replace(/s$/, "") : key),
+    );
   });
   return h("div", { className: "limits", role: "group", ariaLabel: "Limits used" }, ...cells);
 }
@@ -166,7 +171,7 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
     const { rig, target, physics } = studio.project;
     const colliders = rig.colliders?.map((collider) => [collider.shape, colliderName(collider)]);
     const contents = JSON.stringify([
-      rig.groups.map((group) => [group.model, groupName(group)]),
+      rig.groups.map((group) => [group.model, groupName(group), group.ignoreList]),
       colliders,
       target,
       physics?.name,
