@@ -126,6 +126,23 @@ static tassel_status build_and_write(tassel_allocator allocator, void *context) 
     return status;
 }
 
+static tassel_status segment_and_write(tassel_allocator allocator, void *context) {
+    static const char chain[] = "{\"chains\": [{\"bones\": [\"Root\"], \"segments\": 3}]}";
+    const tassel_bytes *source = context;
+    tassel_load_options options = tassel_default_load_options();
+    options.allocator = allocator;
+    tassel_error error = {0};
+    tassel_bytes glb = {0};
+    tassel_model *model = tassel_model_load(source->data, source->size, NULL, &options, &error);
+    tassel_physics *physics = model ? tassel_physics_load(model, chain, strlen(chain), NULL, &error) : NULL;
+    if (physics && tassel_model_write_glb(model, &glb, &error) == TASSEL_OK)
+        assert_int_equal(model->skins[0].joint_count, 4);
+    tassel_bytes_free(&glb);
+    tassel_physics_destroy(physics);
+    tassel_model_destroy(model);
+    return error.status;
+}
+
 static void every_allocation_may_fail(void **state) {
     (void)state;
     test_each_allocation_failing(build_and_write, NULL);
@@ -134,6 +151,7 @@ static void every_allocation_may_fail(void **state) {
     tassel_buffer_free(&vrma);
     tassel_bytes glb = triangle_glb();
     test_each_allocation_failing(use_bytes, &(test_file){glb.data, glb.size});
+    test_each_allocation_failing(segment_and_write, &glb);
     tassel_bytes_free(&glb);
 }
 

@@ -102,6 +102,10 @@ test("a model reads its neighbours, but no link out of its folder and no pipe", 
   assert.equal(succeed(args).stdout, csv);
   assert.equal(succeed(["simulate", "chain.gltf", "--physics", rig], { cwd: at("pack") }).stdout, csv);
   refuse(["bake", gltf, "--physics", rig, "-o", buffer], /also an input/);
+  for (const size of [bin.length - 1, 1, 0]) {
+    fs.truncateSync(buffer, size);
+    refuse(args, new RegExp(`cut short: it has ${size} of its ${bin.length} bytes`));
+  }
   fs.renameSync(buffer, at("pack-outside.bin"));
   fs.symlinkSync(at("pack-outside.bin"), buffer);
   refuse(args, /outside the model's folder/);
