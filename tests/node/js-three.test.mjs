@@ -129,6 +129,15 @@ test("characters from one glTF share a rig until the last is gone, unless their 
   assert.equal(spawn().instance.getParam("drag", 0), 0.75);
 });
 
+test("a bare object may have unnamed groups above its bones", async () => {
+  const gltf = await loadInThree(hangingChain().bytes());
+  gltf.scene.name = "";
+  const character = await attach(new THREE.Group().add(gltf.scene), { physics: sideways, ...exact });
+  run(character, 120);
+  const [top, below] = ["Hair_1", "Hair_2"].map((name) => worldPosition(gltf.bones.get(name)));
+  near(below, [top[0] + 0.1 * Math.SQRT1_2, top[1] - 0.1 * Math.SQRT1_2, top[2]], 1e-3);
+});
+
 test("a clone that has lost a child keeps its bones", async () => {
   const gltf = await loadInThree(hangingChain().bytes());
   gltf.scene.add(Object.assign(new THREE.Group(), { name: "Hat" })).children.reverse();
@@ -158,6 +167,7 @@ test("Decentraland metadata needs the model's bytes only to choose among entries
   assert.deepEqual([alone.instance.getParam("drag", 0), alone.warnings], [0.25, []]);
   physics.models = { [contentHash("another")]: entry(0.75), ...physics.models };
   await assert.rejects(attach(gltf, { physics }), /Give the model's file as `bytes`/);
+  await assert.rejects(attach(gltf.scene, { physics }), /Give the model's file as `bytes`/);
   assert.equal((await attach(gltf, { physics, bytes })).instance.getParam("drag", 0), 0.25);
 });
 

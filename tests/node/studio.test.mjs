@@ -337,7 +337,7 @@ test("a hostile bone name stays text, and a finding shows its bone", () => {
     assert.equal(await heading.textContent(), hostile);
     assert.ok((await studio.field("Joint", "combobox").locator("option").allTextContents()).includes(hostile));
     const labels = await page.locator(".lil-boolean .lil-name").allTextContents();
-    assert.deepEqual(labels, [`${hostile}layer`, `${hostile}sphere`]);
+    assert.deepEqual(labels, [`${hostile}layer`, `${hostile}sphere 1`]);
     await studio.button("Export").click();
     await page.getByRole("radio", { name: /^Decentraland/ }).check();
     assert.match(await page.locator(".notes").textContent(), /<img src=/);
@@ -347,9 +347,9 @@ test("a hostile bone name stays text, and a finding shows its bone", () => {
     assert.deepEqual([groups[0].name, colliders[0].bone, colliders[1].layers], [hostile, hostile, [hostile]]);
     await studio.open(
       "Physics",
-      write(at("hostile.json"), { version: 1, groups: [{ model: "spring", root: "<img src=z>" }] }),
+      write(at("hostile.json"), { version: 1, groups: [{ model: "spring", root: "<img src=z>\u202e" }] }),
     );
-    assert.match(await page.getByRole("alert").textContent(), /<img src=z>/);
+    assert.match(await page.getByRole("alert").textContent(), /<img src=z>\\u202e/, "a name cannot reverse a message");
     await assertText();
     assert.equal(await page.title(), "hostile.gltf – Tassel Studio");
   });

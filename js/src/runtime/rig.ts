@@ -5,7 +5,7 @@ import { get, i32, put, readArray } from "../wasm/codec.js";
 import { wasm } from "../wasm/module.js";
 import { Resource } from "../wasm/resource.js";
 import { putString, reserve, scoped } from "../wasm/scratch.js";
-import type { BoneRef, ChainDef, GroupDef, Layers, RigDef } from "./definitions.js";
+import type { BoneDef, BoneRef, ChainDef, GroupDef, Layers, RigDef } from "./definitions.js";
 import { type BoneInfo, NO_ROTATION, ONE, type Pose, ZERO } from "./geometry.js";
 import { DEFAULT_LAYERS, maskOf } from "./layers.js";
 import { nativeVerlet, type Solver, SOLVERS } from "./params.js";
@@ -34,17 +34,30 @@ function expectNoLooseParams(group: { solver: Solver }): void {
   if (loose) throw new TasselError("invalid", `A group has no field "${loose}". Its parameters go in \`params\`.`);
 }
 
-/** Turns names into the indices and bits that C takes. */
-function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial<RigDef>): object {
+/** Gives a function from a name to the index of the first bone that has it. */
+function boneFinder(bones: readonly BoneDef[]): (ref: BoneRef | undefined) => number | undefined {
   const indices = new Map<string | undefined, number>();
   bones.forEach(({ name }, index) => indices.set(name, indices.get(name) ?? index));
-  const bone = (ref: BoneRef | undefined) => {
+  return (ref) => {
     if (typeof ref !== "string") return ref;
     const index = indices.get(ref);
-    if (index === undefined) throw new TasselError("not-found", `The rig has no bone named "${ref}".`);
+    if (index === undefined) throw new TasselError("not-found", `There is no bone named "${ref}".`);
     return index;
   };
+}
 
+/** @internal In the C struct's shape. */
+export function nativeBones(bones: readonly BoneDef[], bone = boneFinder(bones)): object[] {
+  return bones.map((def) => ({
+    ...def,
+    parent: bone(def.parent) ?? abi.NO_BONE,
+    rest: { translation: ZERO, rotation: NO_ROTATION, scale: ONE, ...def.rest },
+  }));
+}
+
+/** Turns names into the indices and bits that C takes. */
+function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial<RigDef>): object {
+  const bone = boneFinder(bones);
   const layerNames: string[] = [];
   const bit = (name: string) => 1 << (layerNames.includes(name) ? layerNames.indexOf(name) : layerNames.push(name) - 1);
 
@@ -66,11 +79,7 @@ function nativeRig({ bones = [], groups = [], colliders = [], ...rest }: Partial
   };
 
   return {
-    bones: bones.map((def) => ({
-      ...def,
-      parent: bone(def.parent) ?? abi.NO_BONE,
-      rest: { translation: ZERO, rotation: NO_ROTATION, scale: ONE, ...def.rest },
-    })),
+    bones: nativeBones(bones, bone),
     colliders: colliders.map((def) => ({
       ...def,
       bone: bone(def.bone),

@@ -3,7 +3,7 @@ import type { Object3D } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { contentHash, Model, Physics, type PhysicsFile, type Rig, type SettingValue, TasselError } from "../index.js";
 import { physicsBytes } from "../tools/physics.js";
-import { documentOfGltf, documentOfObject } from "./skeleton.js";
+import { documentOfGltf, skeletonOf } from "./skeleton.js";
 
 export interface PhysicsOptions {
   /** A rig file, Decentraland metadata or a Townstead block. Default: the model's VRM springs or `springbone` names. */
@@ -21,6 +21,7 @@ export interface Lease {
   release?: () => void;
 }
 
+const NAMED = { name: "the attached model" };
 const NO_PHYSICS =
   "The attached model has no VRM springs, and no chain of bones with springbone in their names. Give `physics` or a `rig`.";
 const NEEDS_BYTES =
@@ -28,10 +29,10 @@ const NEEDS_BYTES =
 
 const shared = new WeakMap<GLTF, Map<string, Lease & { users: number }>>();
 
-function load(document: () => object, { physics: file, bytes, set = {} }: PhysicsOptions): Lease {
-  const model = Model.load(bytes ?? JSON.stringify(document()), { name: "the attached model" });
+function load(standIn: () => Model, { physics: file, bytes, set = {} }: PhysicsOptions): Lease {
+  const model = bytes ? Model.load(bytes, NAMED) : standIn();
   // Without the file's bytes, the hash is that of a stand-in, and means nothing to the user.
-  const isAboutFalseHash = (message: string) => !bytes && message.includes(model.hash);
+  const isAboutFalseHash = (message: string) => !bytes && message.includes(model.hash || "hash");
   let physics: Physics | undefined;
   try {
     const { boneCount } = model;
@@ -61,7 +62,7 @@ function load(document: () => object, { physics: file, bytes, set = {} }: Physic
 
 /** @internal Not shared, as the rest pose is the way the object stands now. */
 export function leaseForObject(object: Object3D, options: PhysicsOptions): Lease {
-  return load(() => documentOfObject(object), options);
+  return load(() => Model.fromBones(skeletonOf(object), NAMED), options);
 }
 
 /** @internal */
@@ -71,7 +72,8 @@ export function leaseForGltf(gltf: GLTF, options: PhysicsOptions): Lease {
   const key = JSON.stringify([physics === undefined || contentHash(physicsBytes(physics)), !bytes, set]);
   const leases = shared.get(gltf) ?? new Map<string, Lease & { users: number }>();
   const known = leases.get(key);
-  const lease = known && !known.rig.disposed ? known : { ...load(() => documentOfGltf(gltf), options), users: 0 };
+  const standIn = () => Model.load(JSON.stringify(documentOfGltf(gltf)), NAMED);
+  const lease = known && !known.rig.disposed ? known : { ...load(standIn, options), users: 0 };
   shared.set(gltf, leases.set(key, lease));
   lease.users++;
   const release = () => {

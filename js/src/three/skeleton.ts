@@ -30,16 +30,6 @@ export function skeletonOf(root: Object3D): BoneDef[] {
   }));
 }
 
-/** @internal A glTF that holds nothing but an object's skeleton. */
-export function documentOfObject(root: Object3D): object {
-  const bones = skeletonOf(root);
-  const nodes = bones.map(({ name, rest }) => ({ name, ...rest, children: undefined as number[] | undefined }));
-  bones.forEach(({ parent }, index) => {
-    if (typeof parent === "number") (nodes[parent].children ??= []).push(index);
-  });
-  return { asset: { version: "2.0" }, nodes };
-}
-
 /** @internal A loaded glTF's nodes and extensions, without all that needs its buffers. */
 export function documentOfGltf(gltf: GLTF): object {
   const { asset, nodes = [], scenes, scene, extensions, extensionsUsed } = gltf.parser.json as Record<string, unknown>;
@@ -65,8 +55,13 @@ export function objectsOfGltf(gltf: GLTF, root: Object3D): (Object3D | undefined
 
 /** @internal By name; bones that share a name take the objects of that name in turn. */
 export function objectsByName(rig: Rig, root: Object3D): (Object3D | undefined)[] {
+  const objects = descendants(root);
+  // A model gives names to the objects that have none, so a rig of the whole skeleton goes by order.
+  const isWhole =
+    objects.length === rig.boneCount && objects.every((object, i) => ["", rig.bones[i].name].includes(nameOf(object)));
+  if (isWhole) return objects;
   const named = new Map<string, Object3D[]>();
-  for (const object of descendants(root).reverse()) {
+  for (const object of objects.reverse()) {
     const list = named.get(nameOf(object));
     if (list) list.push(object);
     else named.set(nameOf(object), [object]);

@@ -1,7 +1,8 @@
 import { TasselError } from "../error.js";
+import type { BoneDef } from "../runtime/definitions.js";
 import type { BoneInfo, Pose, Vec3 } from "../runtime/geometry.js";
 import { readPose } from "../runtime/geometry.js";
-import { readBones, restPoseOf, Rig } from "../runtime/rig.js";
+import { nativeBones, readBones, restPoseOf, Rig } from "../runtime/rig.js";
 import * as abi from "../wasm/abi.js";
 import { call, create } from "../wasm/call.js";
 import { get, i32, putArray } from "../wasm/codec.js";
@@ -42,7 +43,8 @@ export interface ClipImport {
   sourceBones: number;
 }
 
-export type ModelFormat = "gltf" | "glb" | "vrm0" | "vrm1" | "vrma" | "bedrock" | "bbmodel" | "townstead";
+/** "generated" came from no file. */
+export type ModelFormat = "gltf" | "glb" | "vrm0" | "vrm1" | "vrma" | "bedrock" | "bbmodel" | "townstead" | "generated";
 
 /** A skeleton with its meshes and clips. Node i of the file is bone i here, in its rigs and in `toGlb()`. */
 export class Model extends Resource {
@@ -60,6 +62,14 @@ export class Model extends Resource {
     return new Model(create(load, wasm.tassel_model_destroy));
   }
 
+  /** Your engine's skeleton alone, so that physics files and clips apply to it by bone name. */
+  static fromBones(bones: readonly BoneDef[], { name }: { name?: string } = {}): Model {
+    const native = () => putArray(abi.bone, nativeBones(bones), "bones");
+    return new Model(
+      create((error) => wasm.tassel_model_from_bones(native(), bones.length, putString(name), 0, error)),
+    );
+  }
+
   get name(): string {
     return getString(wasm.tassel_model_file_name(this.handle));
   }
@@ -68,7 +78,7 @@ export class Model extends Resource {
     return getString(wasm.tassel_model_format(this.handle)) as ModelFormat;
   }
 
-  /** Decentraland's content hash of the bytes that it was loaded from. */
+  /** Decentraland's content hash of the bytes that it was loaded from; "" if there were none. */
   get hash(): string {
     return getString(wasm.tassel_model_hash(this.handle));
   }

@@ -28,7 +28,7 @@ export interface WrittenFile {
   bytes: Uint8Array<ArrayBuffer>;
   /** The same as text; "" for "vrm" and "glb". */
   text: string;
-  /** For the user: what changed, or what the format could not hold. */
+  /** For the user: what changed, or what the format could not hold. An edit's may start with "warning: ". */
   notes: string[];
 }
 
@@ -96,7 +96,8 @@ export class Physics extends Resource {
   /**
    * Changes one value, for rigs and files made afterwards.
    * @param name A parameter, or a setting as the rig file spells it: "center", "collisionLayers", "limit.angle".
-   * @param group A group's name, its root bone's name or its index. Default: every group whose model has the setting.
+   * @param group A group's name, its root bone's name, its index or the name of its `sharedSettings`.
+   * Default: every group whose model has the setting.
    */
   set(name: string, value: SettingValue, group: GroupRef = "all"): void {
     call((error) =>

@@ -4,13 +4,17 @@ type Props<Tag extends keyof HTMLElementTagNameMap> = Partial<
   Omit<HTMLElementTagNameMap[Tag], "style" | "innerHTML" | "outerHTML">
 >;
 
+/** Spells out the characters that would let a name turn the sentence around it back to front. */
+export const visible = (text: string) =>
+  text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   props: Props<Tag> | string = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), typeof props === "string" ? { className: props } : props);
-  element.append(...children.filter((child) => child !== false && child !== undefined));
+  for (const child of children) if (child) element.append(typeof child === "string" ? visible(child) : child);
   return element;
 }
 

@@ -1,7 +1,7 @@
 // Rows of lil-gui controls that read and write through functions.
 import GUI, { type Controller } from "lil-gui";
 import type { Vec3 } from "tassel";
-import { h } from "./dom.js";
+import { h, visible } from "./dom.js";
 
 interface Field<T> {
   label: string;
@@ -116,7 +116,7 @@ export class Form {
       set: (index: number) => field.set(options[index][0]),
     };
     const { domElement } = this.#add(byIndex, (holder) => this.#section.add(holder, "value", [...options.keys()]));
-    domElement.querySelectorAll("option").forEach((option, index) => (option.text = options[index][1]));
+    domElement.querySelectorAll("option").forEach((option, index) => (option.text = visible(options[index][1])));
   }
 
   toggle(field: Field<boolean>): void {
@@ -140,5 +140,6 @@ export class Form {
 }
 
 function caption({ label, unit }: { label: string; unit?: string }): (Node | string)[] {
-  return unit ? [label, h("small", { ariaHidden: "true" }, unit === "degrees" ? "°" : unit)] : [label];
+  const text = visible(label);
+  return unit ? [text, h("small", { ariaHidden: "true" }, unit === "degrees" ? "°" : unit)] : [text];
 }

@@ -120,7 +120,7 @@ class GroupForm {
     colliders.forEach((collider, index) => {
       const listed = member<string | number>("colliders", index, (ref) => ref === index || ref === collider.name);
       if (collider.layers?.length === 0 || listed.get())
-        form.toggle({ label: colliderName(collider), unit: collider.shape, ...listed });
+        form.toggle({ label: colliderName(collider), unit: `${collider.shape} ${index + 1}`, ...listed });
     });
   }
 

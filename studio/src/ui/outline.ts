@@ -123,7 +123,7 @@ export function createOutline(host: HTMLElement, studio: Studio): void {
     collider: {
       rows: () =>
         (studio.project.rig.colliders ?? []).map((collider, i) =>
-          row("collider", i, "colliders", colliderName(collider), collider.shape),
+          row("collider", i, "colliders", colliderName(collider), `${collider.shape} ${i + 1}`),
         ),
       empty: "No colliders.",
       foot: () => [

@@ -2,7 +2,7 @@
 import type { WindSetting } from "../project/project.js";
 import type { Viewport } from "../stage/viewport.js";
 import type { Studio } from "../studio.js";
-import { h, icon, iconButton, popover } from "./dom.js";
+import { h, icon, iconButton, popover, visible } from "./dom.js";
 import { Form } from "./form.js";
 
 const OVERLAYS: [keyof Studio["view"], string][] = [
@@ -65,7 +65,7 @@ export function createViewTools(host: HTMLElement, viewport: Viewport): void {
     readout.hidden = playing || selectedBone < 0;
     hint.hidden = !readout.hidden;
     if (readout.hidden) return;
-    bone.textContent = cast.skeleton.bones[selectedBone].name;
+    bone.textContent = visible(cast.skeleton.bones[selectedBone].name);
     position.value = `${cast.figure
       .positionOf(selectedBone)
       .toArray()
