@@ -5,7 +5,7 @@
  * A rig describes a skeleton and what swings on it. A world holds instances of rigs. Each frame, give
  * every instance its root and animated pose, update the world, and read the simulated poses.
  *
- * Start every `_def` from its `tassel_default_` function: later releases add fields at the end.
+ * Start a struct from its `tassel_default_` function, if it has one: later releases add fields at the end.
  * A `tassel_error *` may always be NULL. Nothing passed in is kept, unless its comment says so.
  * A world belongs to one thread at a time, except where a call says otherwise; rigs are read-only.
  */
@@ -280,7 +280,9 @@ typedef struct tassel_group_def {
 
     tassel_spring_params spring;
     const tassel_spring_params *joint_params; /* `spring`: NULL, or one for each of `bones` */
-    int32_t center;                           /* `spring`: inertia is measured in this bone's space */
+    /* `spring`: inertia is measured in this bone's space; default TASSEL_NO_BONE, the world's. A group cannot be
+     * measured against its own swing: one of its own bones, here or as `bearer`, stands for the bone it hangs from. */
+    int32_t center;
     float leaf_tail;       /* `spring`: above 0, a last bone swings too, with a tail this long (VRM 0.x: 0.07) */
     float min_bone_length; /* `spring`: a shorter bone never turns; default 0 */
 
@@ -305,6 +307,8 @@ typedef struct tassel_settings {
     int32_t max_steps_per_frame; /* a longer frame skips its earliest steps; default 120 */
     float teleport_speed;        /* m/s: a faster move is a teleport; default 80, 0 is off */
 } tassel_settings;
+
+TASSEL_API tassel_settings tassel_default_settings(void);
 
 typedef struct tassel_rig_def {
     uint32_t size;
@@ -334,7 +338,7 @@ TASSEL_API void tassel_rig_destroy(tassel_rig *rig);
 TASSEL_API int32_t tassel_rig_bone_count(const tassel_rig *rig);
 /* An index out of range gives a bone with a NULL name; a bone made without a name has "". */
 TASSEL_API tassel_bone tassel_rig_bone(const tassel_rig *rig, int32_t index);
-/* These give TASSEL_NO_BONE and TASSEL_NO_GROUP if nothing has that name. */
+/* These give TASSEL_NO_BONE and TASSEL_NO_GROUP if nothing has that name. They search a list: keep the index. */
 TASSEL_API int32_t tassel_rig_find_bone(const tassel_rig *rig, const char *name);
 TASSEL_API int32_t tassel_rig_find_group(const tassel_rig *rig, const char *name);
 
@@ -480,8 +484,8 @@ typedef struct tassel_culling {
 TASSEL_API tassel_culling tassel_default_culling(void);
 TASSEL_API tassel_status tassel_world_set_culling(tassel_world *world, const tassel_culling *culling);
 
-/* The bit of the world layer with this name, which takes the lowest free bit on first use.
- * 0 if all 32 are taken or memory ran out. */
+/* The bit of the world layer with this name. A new name takes the highest free bit, away from the low ones that
+ * a host numbers itself. 0 if all 32 are taken or memory ran out. */
 TASSEL_API uint32_t tassel_world_layer(tassel_world *world, const char *name);
 
 /* A collider that every instance can hit. It stands at `position`; the def's `bone` is ignored. */
@@ -542,6 +546,18 @@ TASSEL_API tassel_status tassel_instance_set_bones(tassel_world *world, tassel_i
 TASSEL_API const tassel_transform *tassel_instance_get_pose(const tassel_world *world, tassel_instance instance);
 TASSEL_API tassel_status tassel_instance_get_root(const tassel_world *world, tassel_instance instance,
                                                   tassel_root *root);
+
+/* One mass of a `verlet` tree, in world space. */
+typedef struct tassel_verlet_node {
+    int32_t bone;
+    tassel_point position; /* where the simulated pose puts it */
+    tassel_vec3 velocity;  /* m/s, at its last step; 0 while it is asleep or culled */
+} tassel_verlet_node;
+
+/* Writes up to `capacity` nodes of one group or all, parents first, and returns how many there are in all.
+ * Other models have none, nor has a stale id or a bad group. */
+TASSEL_API int32_t tassel_instance_get_nodes(tassel_world *world, tassel_instance instance, int32_t group,
+                                             tassel_verlet_node *nodes, int32_t capacity);
 
 /* The move since the last update is not motion: shape and velocity come along. `whip` resets. */
 TASSEL_API tassel_status tassel_instance_teleport(tassel_world *world, tassel_instance instance, int32_t group);

@@ -19,7 +19,7 @@ static tassel_status check_points(const tassel_chain_def *def, tassel_error *err
 }
 
 tassel_rig *tassel_rig_create_chain(const tassel_chain_def *def, tassel_error *error) {
-    if (!def || def->size < sizeof *def) {
+    if (!def || def->size != sizeof *def) {
         tassel_runtime_fail(error, TASSEL_ERROR_INVALID, "chain: start its def from tassel_default_chain_def()");
         return NULL;
     }

@@ -63,17 +63,18 @@ tassel_group_def tassel_default_group_def(tassel_solver solver) {
                               .verlet = tassel_default_verlet_params()};
 }
 
-static tassel_settings default_settings(void) {
+tassel_settings tassel_default_settings(void) {
     return (tassel_settings){.prewarm = true, .prewarm_seconds = 10, .max_steps_per_frame = 120, .teleport_speed = 80};
 }
 
 tassel_rig_def tassel_default_rig_def(void) {
-    return (tassel_rig_def){.size = sizeof(tassel_rig_def), .front = {0, 0, 1}, .settings = default_settings()};
+    return (tassel_rig_def){.size = sizeof(tassel_rig_def), .front = {0, 0, 1}, .settings = tassel_default_settings()};
 }
 
 tassel_chain_def tassel_default_chain_def(void) {
-    return (tassel_chain_def){
-        .size = sizeof(tassel_chain_def), .params = tassel_default_verlet_params(), .settings = default_settings()};
+    return (tassel_chain_def){.size = sizeof(tassel_chain_def),
+                              .params = tassel_default_verlet_params(),
+                              .settings = tassel_default_settings()};
 }
 
 tassel_world_def tassel_default_world_def(void) {

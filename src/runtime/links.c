@@ -2,6 +2,8 @@
  * level the frames of the bones it moved are worked out for the next. */
 #include "job.h"
 
+enum { BATCHES_IN_CACHE = 128 };
+
 static int32_t first_slot_of(const tassel_rig *rig, int level) {
     int32_t low = 0, high = rig->slot_count;
     while (low < high) {
@@ -90,6 +92,8 @@ static void sweep(const job *j, int64_t time, const enum lane_flag *shown) {
         batch *b = c->batches[i];
         if (!b->linked)
             continue;
+        if (i + 1 < c->batch_count && c->batch_count > BATCHES_IN_CACHE)
+            prefetch(c->batches[i + 1], c->batches[i + 1]->hot_size);
         while (level < b->level)
             resolve_ticking(j, ++level, fraction);
         if (shown)

@@ -148,10 +148,10 @@ tassel_status tassel_plan_links(rig_plan *plan) {
         plan_bone *bone = &plan->bones[plan->order[i]];
         bone->driver = bone->owner >= 0 ? bone->owner : driver_of(plan, def->bones[plan->order[i]].parent);
     }
-    /* A group cannot be measured against its own swing. */
+    /* A group cannot be measured against its own swing, so the bone that it hangs from stands in. */
     for (rig_strand *strand = plan->strands; strand < end; strand++)
         if (driven_by_group(plan, strand->reference, strand->group))
-            strand->reference = TASSEL_NO_BONE;
+            strand->reference = def->bones[plan->groups[strand->group].bones[0]].parent;
     plan->level_count = 1;
     tassel_status status = find_levels(plan);
     if (status)

@@ -179,7 +179,7 @@ void tassel_job_run(const job *j) {
         batch *b = c->batches[i];
         if (i + 2 < c->batch_count)
             prefetch(c->batches[i + 2], 2 * CACHE_LINE);
-        if (i + 1 < c->batch_count && running_lanes(j, c->batches[i + 1]))
+        if (i + 1 < c->batch_count && !c->batches[i + 1]->linked && running_lanes(j, c->batches[i + 1]))
             c->ahead = (read_ahead){(const char *)c->batches[i + 1], c->batches[i + 1]->hot_size};
         if (!b->linked && running_lanes(j, b))
             run_free(j, b, running_lanes(j, b));

@@ -72,7 +72,7 @@ static uint32_t to_world_layers(const tassel_world *world, const tassel_rig *rig
     uint32_t mapped = layers;
     for (int32_t bit = 0; bit < rig->layer_count; bit++)
         mapped &= ~((uint32_t)(rig->text[rig->layer_offsets[bit]] != 0) << bit);
-    for (int bit = 0; layers && bit < TASSEL_MAX_LAYERS && world->layer_names[bit]; bit++)
+    for (int bit = TASSEL_MAX_LAYERS - 1; layers && bit >= 0 && world->layer_names[bit]; bit--)
         mapped |= (uint32_t)((layers & tassel_rig_layer(rig, world->layer_names[bit])) != 0) << bit;
     return mapped;
 }
@@ -191,13 +191,14 @@ static tassel_status make_change(tassel_world *world, tassel_instance id, int32_
     const tassel_rig *rig = range.instance->rig;
     const rig_group *first = rig->groups + (group == TASSEL_ALL_GROUPS ? 0 : group);
     const rig_group *end = group == TASSEL_ALL_GROUPS ? rig->groups + rig->group_count : first + 1;
-    bool found = false;
+    bool found = false, retimed = false;
     for (int applying = 0; applying < 2; applying++) {
         for (const rig_group *g = first; g < end && !status; g++) {
             const tassel_param_info *param = find_param(g, c->name);
             if (!param || (c->curve && param->type != TASSEL_PARAM_CURVE && group == TASSEL_ALL_GROUPS))
                 continue;
             found = true;
+            retimed |= param->type == TASSEL_PARAM_INT;
             if (applying)
                 apply_change(world, range.instance, g, param, c);
             else
@@ -206,7 +207,8 @@ static tassel_status make_change(tassel_world *world, tassel_instance id, int32_
     }
     if (status || !found)
         return status ? status : no_such_param(rig, group, c->name, error);
-    tassel_instance_retime(range.instance);
+    if (retimed)
+        tassel_instance_retime(range.instance);
     touch(range.instance);
     return TASSEL_OK;
 }

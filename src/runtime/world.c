@@ -57,11 +57,11 @@ tassel_isa tassel_world_isa(const tassel_world *world) {
 }
 
 uint32_t tassel_world_layer(tassel_world *world, const char *name) {
-    int bit = 0;
-    for (; name && bit < TASSEL_MAX_LAYERS && world->layer_names[bit]; bit++)
+    int bit = TASSEL_MAX_LAYERS - 1;
+    for (; name && bit >= 0 && world->layer_names[bit]; bit--)
         if (strcmp(world->layer_names[bit], name) == 0)
             return 1u << bit;
-    if (!name || bit == TASSEL_MAX_LAYERS)
+    if (!name || bit < 0)
         return 0;
     world->layer_names[bit] = tassel_block_allocate(&world->def.allocator, strlen(name) + 1);
     if (!world->layer_names[bit])

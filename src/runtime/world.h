@@ -126,7 +126,7 @@ struct tassel_world {
     world_collider *colliders; /* the first is the ground's */
     int32_t collider_count, collider_capacity;
     int32_t used_collider_count;
-    char *layer_names[TASSEL_MAX_LAYERS];
+    char *layer_names[TASSEL_MAX_LAYERS]; /* by bit, taken from the top */
     shared_settings *shared;
     int32_t shared_count, shared_capacity;
 

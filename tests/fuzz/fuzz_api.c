@@ -103,6 +103,7 @@ static void call_instance(game *g) {
         break;
     case 14:
         tassel_instance_debug_lines(world, id, TASSEL_LINE_ALL, fuzz_point(in), (tassel_line[LINES]){0}, LINES);
+        tassel_instance_get_nodes(world, id, group, (tassel_verlet_node[2]){0}, 2);
         break;
     case 15:
         tassel_instance_reregister(world, id, NULL, NULL);

@@ -92,10 +92,10 @@ static void named_layers_meet_by_name(void **state) {
     assert_ok(tassel_instance_destroy(run.world, run.instance));
     tassel_world_destroy(run.world);
     run.world = tassel_world_create(NULL, NULL);
-    assert_int_equal(tassel_world_layer(run.world, "water"), 1);
-    assert_int_equal(tassel_world_layer(run.world, "walls"), 2);
-    assert_int_equal(tassel_world_layer(run.world, "props"), 4);
+    assert_int_equal(tassel_world_layer(run.world, "props"), 1u << 31);
+    assert_int_equal(tassel_world_layer(run.world, "walls"), 1u << 30);
     assert_ok(tassel_instance_create(run.world, run.rig, &run.instance, NULL));
+    add_ball(&run, 1 | 2);
     add_ball(&run, tassel_world_layer(run.world, "walls"));
     assert_false(is_pushed(&run));
     add_ball(&run, tassel_world_layer(run.world, "props"));
@@ -109,9 +109,9 @@ static void a_world_has_thirty_two_layers(void **state) {
     for (int i = 0; i <= TASSEL_MAX_LAYERS; i++) {
         char name[24];
         (void)snprintf(name, sizeof name, "layer %d", i);
-        assert_int_equal(tassel_world_layer(world, name), i < TASSEL_MAX_LAYERS ? 1u << i : 0);
+        assert_int_equal(tassel_world_layer(world, name), i < TASSEL_MAX_LAYERS ? 1u << 31 >> i : 0);
     }
-    assert_int_equal(tassel_world_layer(world, "layer 3"), 8);
+    assert_int_equal(tassel_world_layer(world, "layer 3"), 1u << 28);
     tassel_world_destroy(world);
 }
 

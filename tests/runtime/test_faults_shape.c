@@ -116,6 +116,18 @@ static void center_space(void **state) {
     trial_end(&centred);
 }
 
+static void a_center_or_bearer_in_its_own_chain_is_the_bone_above(void **state) {
+    sketch rig = sketch_chain(model_of(state), BACKWARD);
+    rig.groups[0].center = rig.groups[0].bearer = HEAD;
+    trial above = trial_start(rig, sway_head);
+    rig.groups[0].center = rig.groups[0].bearer = FIRST + 1;
+    trial own = trial_start(rig, sway_head);
+    trial_compare(&above, &own, 1);
+    assert_true(trial_same_bits(&above, &own));
+    trial_end(&above);
+    trial_end(&own);
+}
+
 /* The tip hangs at (0, 1, 0), 2 cm past the end that is nearest to it. */
 static void capsule_ends(void **state) {
     const tassel_vec3 end = {0.02f, 1, 0}, other_end = {0.4f, 1, 0};
@@ -238,6 +250,8 @@ int main(void) {
         FOR_COLLIDING_MODELS(collider_centre),
         FOR_COLLIDING_MODELS(flip),
         FOR_MODEL(center_space, SPRING),
+        FOR_MODEL(a_center_or_bearer_in_its_own_chain_is_the_bone_above, SPRING),
+        FOR_MODEL(a_center_or_bearer_in_its_own_chain_is_the_bone_above, WHIP),
         FOR_COLLIDING_MODELS(capsule_ends),
         FOR_MODEL(thin_collider, VERLET),
         FOR_MODEL(animated_bone, SPRING),

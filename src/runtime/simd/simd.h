@@ -8,7 +8,11 @@
 #include <string.h>
 
 #ifdef __GNUC__
+#ifdef TASSEL_SANITIZED /* forcing checked code inline makes each kernel take minutes to compile */
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define RARE static __attribute__((noinline, unused))
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
 #else
