@@ -276,6 +276,34 @@ test("a chain's end, bones and own colliders, where a mesh has a joint's name", 
   });
 });
 
+test("shared settings show in each chain, and change for all or for one", () => {
+  const groups = ["a", "c"].map((root) => ({ model: "verlet", root, sharedSettings: "grass" }));
+  groups[0].ignoreList = ["c"];
+  const given = [
+    { role: "model", name: write(at("lawn.gltf"), skeleton(["a", "b", "c", "d"])) },
+    {
+      role: "physics",
+      name: write(at("lawn.json"), { version: 1, sharedSettings: { grass: { mass: 0.25 } }, groups }),
+    },
+  ];
+  return inStudio(browser, given, async (studio) => {
+    await studio.seek(0);
+    assert.equal(await studio.field("Mass").inputValue(), "0.25");
+    await studio.field("Mass").fill("0.5");
+    await studio.choose("Change", "This chain only");
+    await studio.field("Damping").fill("0.75");
+    const file = readJson(await studio.export("Rig file", at()));
+    assert.deepEqual([file.sharedSettings.grass.mass, file.sharedSettings.grass.damping], [0.5, 0.02]);
+    assert.deepEqual(
+      file.groups.map(({ mass, damping }) => [mass, damping]),
+      [
+        [undefined, 0.75],
+        [undefined, undefined],
+      ],
+    );
+  });
+});
+
 test("dragging moves the character and a collider, and a click picks a bone", () =>
   inStudio(browser, small(), async (studio) => {
     const { page } = studio;

@@ -62,10 +62,16 @@ function placeOf(group: RigFileGroup, name: string): [Values, string] {
 
 const jointsOf = (group: RigFileGroup) => (("joints" in group && group.joints) || []) as unknown as Values[];
 
+/** The settings that a `verlet` group starts from, if the rig has them. */
+export function sharedOf({ sharedSettings = {} }: RigFile, group: RigFileGroup): Values | undefined {
+  const name = group.model === "verlet" ? group.sharedSettings : undefined;
+  return name !== undefined && Object.hasOwn(sharedSettings, name) ? (sharedSettings[name] as Values) : undefined;
+}
+
 /** Without a `joint`, a chain whose joints differ gives its first one's. */
-export function getParam(group: RigFileGroup, info: ParamInfo, joint = 0): ParamValue {
+export function getParam(rig: RigFile, group: RigFileGroup, info: ParamInfo, joint = 0): ParamValue {
   const [values, key] = placeOf(group, info.name);
-  return jointsOf(group).at(joint)?.[key] ?? values[key] ?? info.default;
+  return jointsOf(group).at(joint)?.[key] ?? values[key] ?? sharedOf(rig, group)?.[key] ?? info.default;
 }
 
 /** Without a `joint`, the value replaces every joint's own. */
@@ -75,6 +81,12 @@ export function setParam(group: RigFileGroup, name: string, value: ParamValue, j
   const joints = jointsOf(group);
   if (joint === undefined) for (const own of joints) delete own[key];
   (joint === undefined ? values : joints[joint])[key] = value;
+}
+
+/** For every group that shares this one's settings. The group's own value, if it had one, goes. */
+export function setSharedParam(rig: RigFile, group: RigFileGroup, name: string, value: ParamValue): void {
+  Object.assign(sharedOf(rig, group) ?? {}, { [name]: value });
+  Reflect.deleteProperty(group, name);
 }
 
 export function newGroup(model: Solver, skeleton: Skeleton, bone: number): RigFileGroup {

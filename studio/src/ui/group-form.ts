@@ -11,7 +11,7 @@ import {
   type RigFileWhipGroup,
 } from "tassel";
 import { TARGETS } from "../project/project.js";
-import { colliderName, getParam, setParam } from "../project/tuning.js";
+import { colliderName, getParam, setParam, setSharedParam, sharedOf } from "../project/tuning.js";
 import type { Studio } from "../studio.js";
 import { button, capital, h, iconButton } from "./dom.js";
 import type { Form } from "./form.js";
@@ -29,6 +29,7 @@ export function boneChoices(studio: Studio, none: string, swinging: "all" | "sti
 
 class GroupForm {
   #joint: number | undefined;
+  #editsShared = false;
   #group!: RigFileGroup;
 
   constructor(
@@ -42,8 +43,8 @@ class GroupForm {
     return (this.#group = this.studio.project.rig.groups[this.index] ?? this.#group);
   }
 
-  edit(change: (group: RigFileGroup) => void, gesture?: string): void {
-    this.studio.edit((rig) => change(rig.groups[this.index]), { gesture });
+  edit(change: (group: RigFileGroup, rig: RigFile) => void, gesture?: string): void {
+    this.studio.edit((rig) => change(rig.groups[this.index], rig), { gesture });
   }
 
   /** Reads and writes one of the group's keys. */
@@ -81,11 +82,25 @@ class GroupForm {
       const joints = group.joints.map(({ bone }, index) => [index, bone] as const);
       form.choice({ label: "Joint", help, get: () => this.#joint, set }, [[undefined, "All joints"], ...joints]);
     }
+    if (group.model === "verlet" && sharedOf(this.studio.project.rig, group)) {
+      this.#editsShared = true;
+      const help = `This chain starts from the shared settings “${group.sharedSettings}”.`;
+      form.choice({ label: "Change", help, get: () => this.#editsShared, set: (all) => (this.#editsShared = all) }, [
+        [true, "All that share them"],
+        [false, "This chain only"],
+      ]);
+    }
     const collides = TARGETS[this.studio.project.target].shapes.length > 0;
     for (const info of parameters(group.model).filter(({ name }) => collides || name !== "hitRadius")) {
-      const get = () => getParam(this.group, info, this.#joint);
+      const get = () => getParam(this.studio.project.rig, this.group, info, this.#joint);
       parameterRow(form, info, get, (value) =>
-        this.edit((edited) => setParam(edited, info.name, value, this.#joint), info.name),
+        this.edit(
+          (edited, rig) =>
+            this.#editsShared
+              ? setSharedParam(rig, edited, info.name, value)
+              : setParam(edited, info.name, value, this.#joint),
+          info.name,
+        ),
       );
     }
   }
