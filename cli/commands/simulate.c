@@ -19,7 +19,7 @@ static int simulate(const cli_args *args, cli_scene *scene) {
     tassel_status status = run ? tassel_run_write_csv(run, all_bones, write_to_output, output, &error) : error.status;
     tassel_run_destroy(run);
     /* After a failed write, closing says why. */
-    if (status == TASSEL_OK || status == TASSEL_ERROR_IO)
+    if (status == TASSEL_OK || status == TASSEL_ERROR_CANCELLED)
         return tassel_cli_close(output);
     tassel_cli_abandon(output);
     return tassel_cli_error("%s", error.message);

@@ -55,7 +55,8 @@ typedef enum tassel_status {
     TASSEL_ERROR_LIMIT,       /* past a documented limit */
     TASSEL_ERROR_UNSUPPORTED, /* valid, but not something this build or processor does */
     TASSEL_ERROR_MEMORY,
-    TASSEL_ERROR_IO
+    TASSEL_ERROR_IO,
+    TASSEL_ERROR_CANCELLED /* a callback said to stop */
 } tassel_status;
 
 typedef struct tassel_error {
@@ -530,8 +531,8 @@ typedef enum tassel_instance_state {
 TASSEL_API tassel_instance_state tassel_instance_get_state(const tassel_world *world, tassel_instance instance);
 
 /* The next three set the input, which stays until it is set again. Different threads may call them for
- * different instances. A non-finite or zero-scale value is refused, and the instance repeats its last
- * output in the next update. */
+ * different instances. A non-finite value is refused, as is a zero scale that a group or collider depends on,
+ * and the instance repeats its last output in the next update. */
 TASSEL_API tassel_status tassel_instance_set_root(tassel_world *world, tassel_instance instance,
                                                   const tassel_root *root);
 /* One transform for each bone of the rig. */

@@ -36,7 +36,7 @@ typedef enum tassel_motion {
 /* "still", "walk" and so on; NULL past the last. */
 TASSEL_API const char *tassel_motion_name(tassel_motion motion);
 
-/* `done` rises from 0 to 1. Return false to stop the work, which then fails with TASSEL_ERROR_IO. */
+/* `done` rises from 0 to 1. Return false to stop the work, which then fails with TASSEL_ERROR_CANCELLED. */
 typedef bool tassel_progress_fn(void *context, double done);
 
 typedef struct tassel_play_options {
@@ -133,7 +133,7 @@ typedef bool tassel_write_fn(void *context, const void *bytes, size_t size);
 
 /* Plays the remaining frames and writes `time,bone,x,y,z,qx,qy,qz,qw`, in world space, for each bone of each
  * group or for all bones. A name that a spreadsheet would run gets a leading apostrophe, and control
- * characters are spelled out. TASSEL_ERROR_IO if it was stopped. */
+ * characters are spelled out. TASSEL_ERROR_CANCELLED if it was stopped. */
 TASSEL_API tassel_status tassel_run_write_csv(tassel_run *run, bool all_bones, tassel_write_fn *write, void *context,
                                               tassel_error *error);
 

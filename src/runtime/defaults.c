@@ -11,7 +11,8 @@ const char *tassel_status_text(tassel_status status) {
     static const char *const texts[] = {"no error",      "invalid data or argument",
                                         "not found",     "stale id",
                                         "past a limit",  "not supported",
-                                        "out of memory", "file error"};
+                                        "out of memory", "file error",
+                                        "cancelled"};
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown error";
 }
 

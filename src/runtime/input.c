@@ -47,9 +47,14 @@ static inline tassel_status take_root(instance *inst, const tassel_root *root) {
     return TASSEL_OK;
 }
 
-/* A bone that is hidden at rest may stay so: nothing can hang from it. */
+/* Games hide a part by scaling it to nothing, which is harmless unless something hangs from it. */
+static bool may_hide(const tassel_rig *rig, int32_t bone) {
+    bone_role role = rig->roles[bone];
+    return !(role.flags & (BONE_OUTPUT | BONE_TURNS)) && role.index >= rig->passed_slot_count;
+}
+
 static bool bone_usable(const instance *inst, int32_t bone, const tassel_transform *t) {
-    return transforms_usable(t, 1) || (!scale_usable(rig_rest(inst->rig, bone).scale) && vec3_usable(t->scale) &&
+    return transforms_usable(t, 1) || (may_hide(inst->rig, bone) && vec3_usable(t->scale) &&
                                        vec3_usable(t->translation) && quat_usable(t->rotation));
 }
 

@@ -97,8 +97,9 @@ struct tassel_rig {
     tassel_settings settings;
 
     int32_t group_count, strand_count, joint_count, output_count, layer_count;
-    int32_t level_count; /* above 1 if any strand depends on another */
-    bool moves_bones;    /* some output has a simulated translation */
+    int32_t level_count;        /* above 1 if any strand depends on another */
+    bool moves_bones;           /* some output has a simulated translation */
+    uint16_t passed_slot_count; /* the first so many passed bones have slots */
     vec3 front;
     const rig_group *groups;
     const rig_strand *strands;

@@ -87,9 +87,11 @@ static void pack_frame_data(carver *memory, const rig_plan *plan, tassel_rig *ri
     }
     rig->slots = PACK(memory, rig_slot, plan->slots, plan->slot_count);
     int32_t *inputs = CARVE(memory, int32_t, plan->slot_count - 1);
-    for (const rig_slot *slot = plan->slots + 1; inputs && slot < plan->slots + plan->slot_count; slot++)
+    for (const rig_slot *slot = plan->slots + 1; inputs && slot < plan->slots + plan->slot_count; slot++) {
         if (slot->unaimed || !plan->bones[slot->bone].unaimed_slot)
             inputs[rig->input_count++] = slot->bone;
+        rig->passed_slot_count += slot->passed != NONE16;
+    }
     rig->input_bones = inputs;
     rig->roles = PACK(memory, bone_role, plan->roles, def->bone_count);
 }

@@ -110,7 +110,7 @@ static void progress_can_stop_the_work(void **state) {
     while (tassel_run_next(run))
         frames++;
     assert_in_range(frames, 300, 330);
-    assert_int_equal(tassel_bake(model, NULL, &options, NULL, NULL, NULL), TASSEL_ERROR_IO);
+    assert_int_equal(tassel_bake(model, NULL, &options, NULL, NULL, NULL), TASSEL_ERROR_CANCELLED);
     assert_int_equal(tassel_model_clip_count(model), 1);
     tassel_run_destroy(run);
     tassel_model_destroy(model);

@@ -15,6 +15,24 @@ static void spoil(int kind, tassel_root *root, tassel_transform *pose) {
         pose[HEAD].translation.z = INFINITY;
 }
 
+static void a_bone_that_nothing_hangs_from_may_be_hidden(void **state) {
+    sketch rig = sketch_chain(model_of(state), DOWN);
+    int32_t eye = sketch_bone(&rig, HEAD, Z_AXIS), hand = sketch_bone(&rig, HEAD, X_AXIS);
+    sketch_collider(&rig, TASSEL_SPHERE, X_AXIS, 0.1f)->bone = hand;
+    trial run = trial_start(rig, sway_head), twin = trial_start(rig, sway_head);
+    run.pose[eye].scale = (tassel_vec3){0, 0, 0};
+    trial_play(&run, 1);
+    trial_play(&twin, 1);
+    assert_memory_equal(trial_pose(&run), trial_pose(&twin), (TIP + 1) * sizeof(tassel_transform));
+    assert_memory_equal(&trial_pose(&run)[eye], &run.pose[eye], sizeof(tassel_transform));
+    const int32_t needed[] = {HEAD, FIRST, hand};
+    for (int32_t i = 0; i < COUNT(needed); i++)
+        assert_int_equal(tassel_instance_set_bones(run.world, run.instance, &needed[i], &run.pose[eye], 1),
+                         TASSEL_ERROR_INVALID);
+    trial_end(&run);
+    trial_end(&twin);
+}
+
 static void bad_pose(void **state) {
     for (int kind = 0; kind < 5; kind++) {
         sketch rig = sketch_chain(model_of(state), DOWN);
@@ -246,6 +264,7 @@ static void live_edit(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOR_ALL_MODELS(bad_pose),
+        FOR_ALL_MODELS(a_bone_that_nothing_hangs_from_may_be_hidden),
         FOR_ALL_MODELS(zero_length),
         FOR_COLLIDING_MODELS(collider_centre),
         FOR_COLLIDING_MODELS(flip),

@@ -105,7 +105,7 @@ tassel_status tassel_recording_extend(tassel_recording *recording, double time, 
                 record_step(&recording->tracks[i], frame);
         if (options->progress && frame->index % UPDATES_BETWEEN_REPORTS == 0 &&
             !options->progress(options->context, now / (total_seconds + 1)))
-            return tassel_fail(error, TASSEL_ERROR_IO, "stopped at %g s", now);
+            return tassel_fail(error, TASSEL_ERROR_CANCELLED, "stopped at %g s", now);
     }
 }
 

@@ -113,7 +113,7 @@ static tassel_status play(watch *w, int32_t group_count, tassel_error *error) {
         note_output(w, time);
     }
     if (played < tassel_run_frame_count(w->run))
-        return tassel_fail(error, TASSEL_ERROR_IO, "the motion was stopped before its end");
+        return tassel_fail(error, TASSEL_ERROR_CANCELLED, "the motion was stopped before its end");
     int32_t most_steps = (int32_t)((longest_hold + calm_enough) / hold_step);
     for (int32_t i = 0; i < most_steps && time < fmax(w->any_moved, w->input_changed) + calm_enough; i++) {
         tassel_world_update(tassel_run_world(w->run), hold_step, NULL);

@@ -82,7 +82,7 @@ static tassel_status write_frames(tassel_run *run, const csv_row *rows, int32_t 
         if (more && text->size < CHUNK_BYTES)
             continue;
         if (run->stopped || (text->size > 0 && !write(context, text->data, text->size)))
-            return tassel_fail(error, TASSEL_ERROR_IO, "stopped at %g s", run->frame.time);
+            return tassel_fail(error, TASSEL_ERROR_CANCELLED, "stopped at %g s", run->frame.time);
         tassel_buffer_truncate(text, 0);
     }
     return TASSEL_OK;

@@ -109,7 +109,7 @@ static bool is_hidden(const tassel_transform *bone) {
            fabsf(bone->scale.z) < HIDING_SCALE;
 }
 
-/* Clips hide a bone by scaling it to zero, for which the runtime would skip the whole pose. It gets the rest scale. */
+/* Clips hide a bone by scaling it to zero, which the runtime refuses if a group hangs there. It gets the rest scale. */
 static const tassel_transform *pose_to_simulate(tassel_run *run) {
     const tassel_model *model = run->player->model;
     const tassel_transform *pose = run->animated;
