@@ -18,10 +18,14 @@ function describeEnum(node) {
     });
 }
 
-// Only a struct with a size or a function for its defaults may grow, so the others record how many fields they have.
+const filledByLibrary = `update_stats group_info param_info contact_query verlet_node frame bake_result clip_import
+  preset rule finding swing`.split(/\s+/);
+
+// A struct may grow if the library fills it in or gives its defaults. The others record how many fields they have.
 function describeStruct(node, names) {
   const fields = children(node, "FieldDecl");
-  const mayGrow = fields[0].name === "size" || names.has(node.name.replace("tassel_", "tassel_default_"));
+  const name = node.name.replace("tassel_", "");
+  const mayGrow = names.has(`tassel_default_${name}`) || filledByLibrary.includes(name);
   return [
     `struct ${node.name} ${mayGrow ? "may grow" : `has ${fields.length} fields`}`,
     ...fields.map((field, i) => `struct ${node.name} ${String(i).padStart(2, "0")} ${field.name}: ${typeOf(field)}`),
