@@ -9,7 +9,7 @@
 #   make install into PREFIX (/usr/local), below DESTDIR; with the studio after make package
 #   make dist    the source tarball, into out/
 #   make api     rewrites the record of the public API in tests/api
-#   make test-windows  a MinGW build, tested under Wine
+#   make windows a MinGW build; make test-windows tests it under Wine
 
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
@@ -17,11 +17,12 @@ TASSEL := $(CURDIR)/build/tassel
 CHECKED := -DTASSEL_BUILD_TESTS=ON -DTASSEL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 FUZZED := -DTASSEL_FUZZ=ON -DCMAKE_C_FLAGS_RELEASE=-O1
 FUZZ_SECONDS ?= 600
+export PATH := $(CURDIR)/build-node/bin:$(PATH)
 need := sh scripts/need.sh
 configure := sh scripts/configure.sh
 
 .PHONY: all demo test test-c test-sanitizers test-same-bits test-node test-install checked-build package lint format bench clean
-.PHONY: install dist api test-windows
+.PHONY: install dist api windows test-windows
 .PHONY: sanitized-build test-fuzz fuzz
 .NOTPARALLEL:
 .SILENT:
@@ -104,8 +105,13 @@ dist:
 api: all package
 	TASSEL="$(TASSEL)" node tests/api/record.mjs
 
-test-windows: all
-	$(need) windows
+windows:
+	$(need) build mingw
+	$(configure) build-windows -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/mingw.cmake
+	cmake --build build-windows -j $(JOBS) --target tassel_products
+
+test-windows: all windows
+	$(need) wine
 	JOBS=$(JOBS) TASSEL="$(TASSEL)" sh tests/install/windows.sh
 
 clean:

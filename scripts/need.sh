@@ -8,7 +8,10 @@ has_header() { printf '#include <%s>\n' "$1" | ${CC:-cc} ${CFLAGS:-} -E - >/dev/
 has_stb() { has_header stb/stb_image.h || has_header stb_image.h; }
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
 has_locale_sources() { [ -f /usr/share/i18n/locales/de_DE ] || locale -a | grep -q de_DE; }
-has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null; }
+# The studio's bundler needs 20.19.
+has_node() {
+    node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)' 2>/dev/null
+}
 
 links() {
     probe=$(mktemp)
@@ -59,8 +62,8 @@ find_missing() {
                 want qemu-user has qemu-aarch64
             fi
             ;;
-        windows)
-            want gcc-mingw-w64-x86-64-win32 has x86_64-w64-mingw32-gcc
+        mingw) want gcc-mingw-w64-x86-64-win32 has x86_64-w64-mingw32-gcc ;;
+        wine)
             want "wine wine64" has wine
             want xz-utils has xz
             ;;
@@ -96,10 +99,23 @@ install_missing() {
     $apt install -y --no-install-recommends $missing >/dev/null || refuse "That failed. $advice"
 }
 
-# Only where apt's is new enough. Some builds of nodejs include npm, and conflict with the package of that name.
+# Into the checkout, where the Makefile's PATH finds it.
+install_node_from_conda() {
+    for conda in micromamba mamba conda; do
+        has $conda && [ -z "${TASSEL_NO_INSTALL:-}" ] || continue
+        echo "Installing Node.js into build-node"
+        $conda create -y -q -p "$PWD/build-node" --override-channels -c conda-forge nodejs=22 >/dev/null && hash -r && return
+    done
+    return 0
+}
+
+# Some builds of nodejs include npm, and conflict with the package of that name.
 install_node() {
     offered=$(LC_ALL=C apt-cache policy nodejs 2>/dev/null | sed -n 's/^ *Candidate: \([0-9][0-9]*\)\..*/\1/p')
-    [ "${offered:-0}" -ge 20 ] || return 0
+    if [ "${offered:-0}" -lt 20 ]; then
+        install_node_from_conda
+        return
+    fi
     missing=" nodejs"
     has_node || install_missing
     missing=" npm"
@@ -108,7 +124,7 @@ install_node() {
 
 install_npm_packages() {
     has_node && has npm || install_node
-    has_node && has npm || refuse "Install Node.js 20 or later, with npm (https://nodejs.org), then run make again."
+    has_node && has npm || refuse "Install Node.js 20.19 or later, with npm (https://nodejs.org), then run make again."
     # npm writes this file last, so it also shows an install that was cut short.
     stamp=node_modules/.package-lock.json
     [ -f $stamp ] && { [ ! package-lock.json -nt $stamp ] || npm ls >/dev/null 2>&1; } && return

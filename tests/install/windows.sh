@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds for Windows with MinGW, runs the runtime's tests under Wine, and compares a bake with the native one.
+# After `make windows`: runs the runtime's tests under Wine, and compares a bake with the native one.
 # cmocka is built too: from the folder CMOCKA_SOURCE, or else from the distribution's source package.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -37,7 +37,7 @@ fi
 cd "$root"
 PKG_CONFIG_LIBDIR=$build/cmocka/lib/pkgconfig sh scripts/configure.sh "$build" "$toolchain" -DTASSEL_BUILD_TESTS=ON
 programs=$(ls tests/runtime/test_*.c tests/verlet/test_*.c | sed 's|tests/\(.*\)/test_\(.*\)\.c|test_\1_\2|')
-cmake --build "$build" -j "$jobs" --target tassel_cli tassel_shared tassel_runtime_shared $programs
+cmake --build "$build" -j "$jobs" --target tassel_products $programs
 
 trap 'wineserver -k || true' EXIT
 wine wineboot --init >/dev/null 2>&1

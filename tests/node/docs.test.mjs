@@ -62,7 +62,8 @@ for (const page of pages) {
   }
 
   test(`${page}: its code, links and names are real`, () => {
-    assert.deepEqual(blocksOf(page, "", "bash", "shell", "console", "ts", "javascript"), [], "nothing tests these");
+    assert.deepEqual(blocksOf(page, "", "shell", "console", "ts", "javascript"), [], "nothing tests these");
+    if (page !== "docs/install.md") assert.deepEqual(blocksOf(page, "bash", "cmake"), [], "only install.test.mjs runs these");
     for (const code of blocksOf(page, "json")) JSON.parse(code);
     for (const code of blocksOf(page, "c", "js")) {
       const found = examples.some((example) => unindented(read(example)).includes(unindented(code)));

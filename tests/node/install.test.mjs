@@ -51,9 +51,20 @@ before(() => {
   libraries = ["lib", "lib64"].map(installed).find(fs.existsSync);
 });
 
-function buildProject(name, folder, ...options) {
-  run(at(), "cmake", "-S", path.join(root, "tests/install", name), "-B", folder, ...options);
-  run(at(), "cmake", "--build", folder);
+/** The block of the install page that holds this text. */
+const fromManual = (text) =>
+  [...fs.readFileSync(path.join(root, "docs/install.md"), "utf8").matchAll(/^```\w+\n(.*?)^```$/gms)]
+    .map(([, code]) => code)
+    .find((code) => code.includes(text));
+
+/** A game whose CMakeLists.txt ends with these lines. */
+function buildGame(folder, source, lines, ...options) {
+  fs.mkdirSync(at(folder), { recursive: true });
+  const start = `cmake_minimum_required(VERSION 3.21)\nproject(game C)\nadd_executable(game "${version1(source)}")\n`;
+  write(at(folder, "CMakeLists.txt"), start + lines);
+  run(at(folder), "cmake", "-B", "build", ...options);
+  run(at(folder), "cmake", "--build", "build");
+  return at(folder, "build/game");
 }
 
 const runRuntime = (program) => assert.equal(run(at(), program), "spring swings\nwhip swings\nverlet swings\n");
@@ -93,11 +104,26 @@ test("the installed command serves the studio", { timeout: 120_000 }, async (t) 
 });
 
 test("find_package gives the static and the shared libraries", () => {
-  buildProject("package", "found", `-DCMAKE_PREFIX_PATH=${installed(".")}`);
+  const linked = (source, target) => {
+    const lines = fromManual("find_package").replace("tassel::tassel", target);
+    return buildGame("found", source, lines, `-DCMAKE_PREFIX_PATH=${installed(".")}`);
+  };
   for (const kind of ["", "_shared"]) {
-    runRuntime(at(`found/runtime${kind}`));
-    runFiles(at(`found/files${kind}`));
+    runFiles(linked("files.c", `tassel::tassel${kind}`));
+    runRuntime(linked("runtime.c", `tassel::runtime${kind}`));
   }
+});
+
+test("the manual's pkg-config command builds a game", needsElf, () => {
+  fs.copyFileSync(version1("files.c"), at("game.c"));
+  shell(`export PKG_CONFIG_PATH="$1/pkgconfig" LD_RUN_PATH="$1"; ${fromManual("pkg-config")}`, libraries);
+  runFiles(at("a.out"));
+});
+
+test("the manual's compiler command builds the runtime without CMake", () => {
+  fs.copyFileSync(version1("runtime.c"), at("clone/game.c"));
+  run(at("clone"), "sh", "-ec", fromManual("-ffp-contract").replace("-O2", "-O0"));
+  runRuntime(at("clone/a.out"));
 });
 
 test("pkg-config gives the shared and the static libraries", needsElf, () => {
@@ -157,10 +183,8 @@ test("each header compiles alone as C and as C++, and every function links from 
 });
 
 test("FetchContent builds the runtime alone, then the tools, and looks for no dependency", () => {
-  const url = `-DTASSEL_URL=${pathToFileURL(at("tassel.git"))}`;
-  buildProject("fetch", "fetched", url, "-DTASSEL_BUILD_TOOLS=OFF");
-  runRuntime(at("fetched/runtime"));
-  buildProject("fetch", "fetched", url, "-DTASSEL_BUILD_TOOLS=ON");
-  runFiles(at("fetched/files"));
-  assert.doesNotMatch(fs.readFileSync(at("fetched/CMakeCache.txt"), "utf8"), /^\w*(STB|CGIF|CMOCKA|PKG_CONFIG|PTHREAD)/m);
+  const lines = fromManual("FetchContent").replace("URL", pathToFileURL(at("tassel.git")));
+  runRuntime(buildGame("fetched", "runtime.c", lines));
+  runFiles(buildGame("fetched", "files.c", lines.replace("::runtime", "::tassel"), "-DTASSEL_BUILD_TOOLS=ON"));
+  assert.doesNotMatch(fs.readFileSync(at("fetched/build/CMakeCache.txt"), "utf8"), /^\w*(STB|CGIF|CMOCKA|PKG_CONFIG|PTHREAD)/m);
 });
