@@ -10,6 +10,7 @@
 #include "model.h"
 
 #define TASSEL_TAU 6.28318530718F
+#define TASSEL_DEGREE (TASSEL_TAU / 360)
 
 typedef struct tassel_builder {
     tassel_model *model;

@@ -46,11 +46,6 @@ tassel_status tassel_sample_add_bytes(tassel_sample_files *files, const char *pa
     return TASSEL_OK;
 }
 
-tassel_status tassel_sample_add_text(tassel_sample_files *files, const char *path, const char *text,
-                                     tassel_error *error) {
-    return tassel_sample_add_bytes(files, path, text, strlen(text), error);
-}
-
 tassel_status tassel_sample_add_json(tassel_sample_files *files, const char *path, const char *const *lines,
                                      tassel_error *error) {
     tassel_buffer text = tassel_buffer_make(NULL);
@@ -60,8 +55,8 @@ tassel_status tassel_sample_add_json(tassel_sample_files *files, const char *pat
         }
         tassel_buffer_char(&text, '\n');
     }
-    tassel_status status = text.failed ? tassel_out_of_memory(error)
-                                       : tassel_sample_add_text(files, path, tassel_buffer_text(&text), error);
+    tassel_status status =
+        text.failed ? tassel_out_of_memory(error) : tassel_sample_add_bytes(files, path, text.data, text.size, error);
     tassel_buffer_free(&text);
     return status;
 }

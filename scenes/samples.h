@@ -46,9 +46,7 @@ tassel_status tassel_sample_add_model(tassel_sample_files *files, const char *pa
 /* Lines up to a NULL, in which single quotes stand for double ones. */
 tassel_status tassel_sample_add_json(tassel_sample_files *files, const char *path, const char *const *lines,
                                      tassel_error *error);
-/* Both copy the contents. */
-tassel_status tassel_sample_add_text(tassel_sample_files *files, const char *path, const char *text,
-                                     tassel_error *error);
+/* Copies the contents. */
 tassel_status tassel_sample_add_bytes(tassel_sample_files *files, const char *path, const void *bytes, size_t size,
                                       tassel_error *error);
 

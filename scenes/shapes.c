@@ -22,7 +22,7 @@ float tassel_ease(float from, float to, float value) {
 }
 
 tassel_quat tassel_quat_from_degrees(tassel_vec3 degrees) {
-    tassel_vec3 radians = tassel_vec3_scale(degrees, TASSEL_TAU / 360);
+    tassel_vec3 radians = tassel_vec3_scale(degrees, TASSEL_DEGREE);
     tassel_quat pitch = tassel_quat_axis_angle((tassel_vec3){1, 0, 0}, radians.x);
     tassel_quat yaw = tassel_quat_axis_angle((tassel_vec3){0, 1, 0}, radians.y);
     tassel_quat roll = tassel_quat_axis_angle((tassel_vec3){0, 0, 1}, radians.z);

@@ -2,8 +2,6 @@
 #include "builder.h"
 #include "samples.h"
 
-#define DEGREE (TASSEL_TAU / 360)
-
 enum { HAIR = 0x7A4FD0, HAIR_DEEP = 0x55359E, HAIR_TIP = 0xF080C0, RIBBON = 0xFFC53D, CHAIN_BONES = 5 };
 
 /* In centimetres, as the avatar's armature is. Each bone points along its own +Y, as Blender's do. */
@@ -23,11 +21,11 @@ static tassel_vertex cap_vertex(const void *context, float u, float v) {
     float around = 360 * u - 180;
     float parting = 9 * (1 - tassel_ease(0, 30, fabsf(around - 14)));
     float hairline = 20 + parting - 38 * tassel_ease(35, 85, fabsf(around)) - 30 * tassel_ease(95, 150, fabsf(around));
-    float up = (hairline + (90 - hairline) * v) * DEGREE;
-    float lift = 0.02F * tassel_ease(0, 0.1F, v) + 0.003F * cosf(14 * around * DEGREE) * sinf(v * 3.14F);
+    float up = (hairline + (90 - hairline) * v) * TASSEL_DEGREE;
+    float lift = 0.02F * tassel_ease(0, 0.1F, v) + 0.003F * cosf(14 * around * TASSEL_DEGREE) * sinf(v * 3.14F);
     float ring = powf(fmaxf(cosf(up), 0), 0.8F);
-    tassel_vec3 position = {(0.13F + lift) * ring * sinf(around * DEGREE), 1.765F + (0.145F + lift) * sinf(up),
-                            0.022F + (0.147F + lift) * ring * cosf(around * DEGREE)};
+    tassel_vec3 position = {(0.13F + lift) * ring * sinf(around * TASSEL_DEGREE), 1.765F + (0.145F + lift) * sinf(up),
+                            0.022F + (0.147F + lift) * ring * cosf(around * TASSEL_DEGREE)};
     tassel_vertex vertex = tassel_rigid_vertex(position, HAIR_DEEP, *(const int32_t *)context);
     vertex.color = tassel_vec3_lerp(vertex.color, tassel_linear_color(HAIR), tassel_ease(0, 0.6F, v));
     return vertex;
@@ -57,7 +55,7 @@ static tassel_model *build_hair(tassel_error *error) {
         ponytail[i].bone = head + 1 + (i < CHAIN_BONES - 1 ? i : i - 1); /* the end bone must carry no weight */
     }
     tassel_builder_surface(&builder, 28, 10, cap_vertex, &head);
-    tassel_builder_surface(&builder, 14, 5, lining_vertex, &head);
+    tassel_builder_surface(&builder, 28, 10, lining_vertex, &head);
     tassel_builder_tube(&builder, (tassel_tube){ponytail, CHAIN_BONES, .sides = 10, .rings = 3});
     tassel_builder_ring(&builder, ponytail[0].position, (tassel_vec3){0.035F, 0.015F, 0.035F}, (tassel_vec3){-80, 0, 0},
                         RIBBON, head);

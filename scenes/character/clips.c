@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define DEGREE (TASSEL_TAU / 360)
 #define IDLE_SECONDS 4.0F
 #define JUMP_SECONDS 1.4F
 #define SPIN_SECONDS 1.8F
@@ -201,8 +200,8 @@ static void place_leg(const stance *pose, int side, tassel_transform *bones) {
     tassel_vec3 reach = tassel_vec3_sub(
         tassel_quat_rotate(tassel_quat_conjugate(hips->rotation), tassel_vec3_sub(ankle, hips->translation)),
         thigh->translation);
-    float knee = acosf(fminf(tassel_vec3_length(reach) / (2 * CHARACTER_LEG_BONE), 0.998F)) / DEGREE;
-    float pitch = atan2f(-reach.z, hypotf(reach.x, reach.y)) / DEGREE;
+    float knee = acosf(fminf(tassel_vec3_length(reach) / (2 * CHARACTER_LEG_BONE), 0.998F)) / TASSEL_DEGREE;
+    float pitch = atan2f(-reach.z, hypotf(reach.x, reach.y)) / TASSEL_DEGREE;
     tassel_quat roll = tassel_quat_axis_angle((tassel_vec3){0, 0, 1}, atan2f(reach.x, -reach.y));
     thigh->rotation = tassel_quat_mul(roll, pitch_by(pitch - knee));
     bones[side_bone(side, BONE_SHIN)].rotation = pitch_by(2 * knee);
@@ -232,7 +231,7 @@ static void animate(const void *context, float time, tassel_transform *bones) {
         bones[side_bone(side, BONE_UPPER_ARM)].rotation =
             tassel_quat_from_degrees((tassel_vec3){-pose.arms[side].forward, 0, sign * pose.arms[side].out});
         bones[side_bone(side, BONE_FOREARM)].rotation = tassel_quat_axis_angle(
-            tassel_vec3_normalize((tassel_vec3){1, sign * 0.5F, 0}), -pose.arms[side].bend * DEGREE);
+            tassel_vec3_normalize((tassel_vec3){1, sign * 0.5F, 0}), -pose.arms[side].bend * TASSEL_DEGREE);
         place_leg(&pose, side, bones);
     }
 }

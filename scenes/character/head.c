@@ -1,16 +1,15 @@
 /* The sample character's face, hair, ears and earrings. */
 #include "character.h"
 
-#define DEGREE (TASSEL_TAU / 360)
-
 static const tassel_vec3 upright = {0, 0, 0};
 
 /* A point `lift` metres off the head, `around` degrees to the left of the nose and `up` degrees above its middle. */
 static tassel_vec3 on_head(float around, float up, float lift) {
     float cheeks = 1 + 0.07F * expf(-(up + 28) * (up + 28) / 500);
-    float ring = cosf(up * DEGREE) * cheeks;
-    return (tassel_vec3){(0.185F + lift) * ring * sinf(around * DEGREE), 1.19F + (0.172F + lift) * sinf(up * DEGREE),
-                         0.01F + (0.172F + lift) * ring * cosf(around * DEGREE)};
+    float ring = cosf(up * TASSEL_DEGREE) * cheeks;
+    return (tassel_vec3){(0.185F + lift) * ring * sinf(around * TASSEL_DEGREE),
+                         1.19F + (0.172F + lift) * sinf(up * TASSEL_DEGREE),
+                         0.01F + (0.172F + lift) * ring * cosf(around * TASSEL_DEGREE)};
 }
 
 static tassel_vertex skull_vertex(const void *context, float u, float v) {
@@ -79,7 +78,8 @@ static tassel_vertex hair_vertex(const void *context, float u, float v) {
     float around = 360 * u - 180;
     float hairline = 36 - 62 * tassel_ease(35, 85, fabsf(around)) - 34 * tassel_ease(80, 150, fabsf(around));
     float up = hairline + (90 - hairline) * v;
-    float lift = -0.004F + 0.022F * tassel_ease(0, 0.1F, v) + 0.004F * cosf(14 * around * DEGREE) * sinf(v * 3.14F);
+    float lift =
+        -0.004F + 0.022F * tassel_ease(0, 0.1F, v) + 0.004F * cosf(14 * around * TASSEL_DEGREE) * sinf(v * 3.14F);
     tassel_vertex vertex = tassel_rigid_vertex(on_head(around, up, lift), COLOR_FUR_DEEP, BONE_HEAD);
     vertex.color = tassel_vec3_lerp(vertex.color, tassel_linear_color(COLOR_FUR), tassel_ease(-40, 30, up));
     return vertex;
@@ -96,7 +96,7 @@ static void add_lock(tassel_builder *builder, float around, float tip_up, float 
         tassel_vec3 position = on_head(around * (0.72F + 0.28F * sinf(t * 1.9F)), 72 + (tip_up - 72) * t, lifts[i]);
         knots[i] = (tassel_knot){position, width * widths[i], colors[i], BONE_HEAD};
     }
-    tassel_vec3 across = {cosf(around * DEGREE), 0, -sinf(around * DEGREE)};
+    tassel_vec3 across = {cosf(around * TASSEL_DEGREE), 0, -sinf(around * TASSEL_DEGREE)};
     tassel_builder_tube(builder, (tassel_tube){knots, 4, .side = across, .flatten = 0.42F, .sides = 10});
 }
 

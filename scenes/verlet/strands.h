@@ -5,8 +5,6 @@
 #include "../builder.h"
 #include "../samples.h"
 
-enum { TASSEL_MAX_STRAND_KNOTS = 16 };
-
 /* The first knot's bone is given. Each later knot gets a new bone, `name`_1 and so on, below the one before. */
 void tassel_strand_bones(tassel_builder *builder, const char *name, tassel_knot *knots, int32_t count);
 
