@@ -204,6 +204,13 @@ static bool create_renderer(tassel_renderer_def def, cli_recording *recording) {
     return true;
 }
 
+/* A clip's last frame is its first again, and so is a GIF's. A sheet of a bare motion ends on its last, which also
+ * keeps its frames out of step with a motion that repeats in whole seconds. */
+static bool shows_the_end(const cli_recording *recording, cli_shots shots, int32_t count) {
+    const cli_scene *scene = &recording->scene;
+    return shots == CLI_SPREAD_FRAMES && count > 1 && tassel_model_clip_duration(scene->model, scene->play.clip) <= 0;
+}
+
 /* Keeps up to `count` frames, `interval` apart: at least for an animation, and on average for a sheet. */
 static bool play(cli_recording *recording, cli_shots shots, double interval, int32_t count, bool bones) {
     recording->times = calloc((size_t)count + 1, sizeof *recording->times);
@@ -217,8 +224,8 @@ static bool play(cli_recording *recording, cli_shots shots, double interval, int
         for (int32_t i = 1; i < recording->model_count; i++) {
             played[i] = tassel_run_next(recording->runs[i]);
         }
-        /* A loop's last frame is its first again, so it is kept only if no other was. */
-        if (index == total - 1 ? recording->frame_count == 0 : played[0]->time + INSTANT >= due) {
+        bool keeps_last = recording->frame_count == 0 || shows_the_end(recording, shots, count);
+        if (index == total - 1 ? keeps_last : played[0]->time + INSTANT >= due) {
             if (!keep_frame(recording, played, bones)) {
                 return false;
             }
@@ -233,7 +240,7 @@ static bool play(cli_recording *recording, cli_shots shots, double interval, int
 bool tassel_cli_record(const cli_args *args, tassel_renderer_def def, cli_shots shots, int32_t count,
                        cli_recording *recording) {
     double seconds = recording->end - recording->start;
-    double interval = seconds / count;
+    double interval = seconds / (count - shows_the_end(recording, shots, count));
     if (shots == CLI_ANIMATION) {
         bool paced = tassel_cli_has(args, "fps") || tassel_cli_has(args, "frame-times");
         interval = paced ? SHORTEST_GIF_INTERVAL : DEFAULT_GIF_INTERVAL;

@@ -77,7 +77,7 @@ typedef struct tassel_render_frame {
 
 TASSEL_API tassel_render_frame tassel_default_render_frame(void);
 
-/* Copies the frame. One with a number that is not finite is refused. */
+/* Copies the frame. One with a number that is not finite, or a root past 1e15 m, is refused. */
 TASSEL_API tassel_status tassel_renderer_record(tassel_renderer *renderer, const tassel_render_frame *frame,
                                                 tassel_error *error);
 TASSEL_API int32_t tassel_renderer_frame_count(const tassel_renderer *renderer);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import * as THREE from "three";
-import { data, needsData, refuse, scratch, succeed, write } from "./support/cli.mjs";
+import { data, needsData, refuse, scratch, succeed, tassel, write } from "./support/cli.mjs";
 import { Glb, hangingChain } from "./support/glb.mjs";
 import { countDifferences, crop, readGif, readPng } from "./support/images.mjs";
 import { loadInThree, poser } from "./support/three.mjs";
@@ -122,6 +122,12 @@ test("--strip lays out the frames of the motion", () => {
   assert.ok(countDifferences(cell(0), cell(1), 40) > 300);
 });
 
+test("a sheet of a spin shows it from a new side in each frame", () => {
+  const sheet = png(sample[0], "--motion", "spin", "--size", 100, "--strip", "--no-ground");
+  const cells = Array.from({ length: 8 }, (_, i) => crop(sheet, 100 * (i % 4), 100 * (i >> 2), 100, 82));
+  cells.forEach((cell, i) => cells.slice(0, i).forEach((earlier, j) => assert.ok(countDifferences(cell, earlier, 40) > 200, `${j}, ${i}`)));
+});
+
 test("--with plays the same clip on a second model, from the model or from a file", () => {
   const shot = ["--seconds", 0.3, "--size", 100, "--no-ground"];
   const alone = png(sample[0], "--clip", "run", ...shot);
@@ -176,6 +182,19 @@ test("a damaged texture is a warning, and a huge one is refused", () => {
     glb.json.materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }];
     for (const huge of [model, glb.write(file("bad/hair.glb"))]) {
       refuse(["render", huge, ...args.slice(2)], new RegExp(`${side} x ${side}.*the limit is 8192`));
+    }
+  }
+});
+
+test("a PNG cut short or with a wrong byte is drawn, left out or refused, and never crashes", () => {
+  const texture = fs.readFileSync(`${pack}/textures/tail.png`);
+  const model = write(file("cut/tail.geo.json"), fs.readFileSync(`${pack}/geo/tail.geo.json`));
+  // The signature, the header and the start of the pixels' stream.
+  for (let at = 0; at < 50; at++) {
+    for (const bytes of [texture.subarray(0, at), texture.map((byte, i) => (i === at ? ~byte : byte))]) {
+      write(file("cut/tail.png"), Buffer.from(bytes));
+      const { status, stderr } = tassel(["render", model, "--size", 16, "--seconds", 0, "-o", file("cut/out.png")]);
+      assert.ok(status === 0 || (status === 2 && /the limit is 8192/.test(stderr)), `byte ${at}: ${stderr}`);
     }
   }
 });

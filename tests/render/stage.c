@@ -87,10 +87,8 @@ uint32_t color_at(const canvas *picture, int x, int y) {
 double covered_area(const canvas *picture, int channel, int view) {
     double sum = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        {
-            int row = i / SIDE;
-            sum += picture->pixels[row][view * SIDE + i % SIDE][channel] / 255.0;
-        }
+        int row = i / SIDE;
+        sum += picture->pixels[row][view * SIDE + i % SIDE][channel] / 255.0;
     }
     return sum;
 }

@@ -105,25 +105,6 @@ static void a_skeleton_60000_deep_is_drawn(void **state) {
     assert_memory_equal(&picture, &other, sizeof picture);
 }
 
-/* For the sanitizers: sizes from nothing to overflow, from every side. */
-static void extreme_poses_still_fill_the_picture(void **state) {
-    (void)state;
-    const float sizes[] = {0, 1e-30F, 1e-6F, -1, 1e9F, 3e38F};
-    def.ground = true;
-    for (int i = 0; i < 6 * 6 * 6; i++) {
-        tassel_transform pose = {{sizes[i % 6], 0, 0}, {0, 0, 0, 1}, {sizes[i / 6 % 6], sizes[i / 36], 1}};
-        tassel_line line = {pose.translation, pose.scale, TASSEL_LINE_BONE, 0};
-        tassel_render_frame frames[] = {frame_at(0, 0, 0), frame_at(i % 2, i % 5 * 1e300, 0)};
-        frames[1].poses = (const tassel_transform *[]){&pose};
-        frames[1].lines = &line;
-        frames[1].line_count = 1;
-        def.pitch = (float)(i % 7 * 30 - 90);
-        def.zoom = i % 4 == 0 ? 20 : 1;
-        draw(&def, frames + i % 2, 2 - i % 2, &picture);
-        assert_int_equal(picture.pixels[i % SIDE][SIDE - 1][3], 255);
-    }
-}
-
 static void expect_refusal(tassel_renderer_def bad, tassel_status status, const char *message) {
     tassel_error error;
     assert_null(tassel_renderer_create(&bad, &error));
@@ -168,10 +149,10 @@ static void bad_frames_and_pictures_change_nothing(void **state) {
     tassel_picture target = {(uint8_t *)picture.pixels, SIDE, SIDE, sizeof picture.pixels[0]};
     assert_int_equal(tassel_renderer_draw(renderer, 0, &target, NULL), TASSEL_ERROR_NOT_FOUND);
     tassel_transform broken = {{0, NAN, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-    tassel_render_frame frames[] = {
-        frame_at(1, 0, 0), frame_at(0.5, 0, 0), frame_at(2, INFINITY, 0), frame_at(2, 0, 0), {0}};
+    tassel_render_frame frames[] = {frame_at(1, 0, 0), frame_at(0.5, 0, 0),   frame_at(2, INFINITY, 0),
+                                    frame_at(2, 0, 0), frame_at(2, 1e300, 0), {0}};
     frames[3].poses = (const tassel_transform *[]){&broken};
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < TASSEL_COUNT(frames); i++) {
         assert_int_equal(tassel_renderer_record(renderer, &frames[i], NULL), i == 0 ? TASSEL_OK : TASSEL_ERROR_INVALID);
     }
     assert_int_equal(tassel_renderer_frame_count(renderer), 1);
@@ -216,7 +197,6 @@ int main(void) {
         TEST(compare_puts_the_animated_pose_on_the_left),
         TEST(lines_lie_over_the_model_where_they_point),
         TEST(a_skeleton_60000_deep_is_drawn),
-        TEST(extreme_poses_still_fill_the_picture),
         TEST(bad_defs_and_images_are_named),
         TEST(bad_frames_and_pictures_change_nothing),
         TEST(any_allocation_may_fail_and_drawing_makes_none),

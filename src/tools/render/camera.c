@@ -8,7 +8,6 @@
 #define FILL 0.9F            /* the share of the view that the subject may take */
 #define FILL_CAPTIONED 0.82F
 #define SMOOTHING_SECONDS 0.25 /* how far back and ahead the path looks */
-#define FARTHEST 1e15F         /* squares of such lengths still fit a float */
 
 static float fill(const tassel_renderer_def *def) {
     return def->compare || def->show_time ? FILL_CAPTIONED : FILL;
@@ -40,94 +39,6 @@ void tassel_render_aim_camera(render_camera *camera, const tassel_renderer_def *
     camera->directions[REACH_NEAR] = camera->back;
     camera->directions[REACH_UP] = (tassel_vec3){0, 1, 0};
     camera->directions[REACH_DOWN] = (tassel_vec3){0, -1, 0};
-}
-
-/* ---- One frame's bounds ----------------------------------------------------------------------- */
-
-typedef struct bounds {
-    float reach[REACH_COUNT];
-    tassel_vec3 low, high;
-    int64_t count;
-} bounds;
-
-static float larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-static void include(bounds *box, const render_camera *camera, tassel_vec3 p) {
-    if (!(fabsf(p.x) + fabsf(p.y) + fabsf(p.z) < FARTHEST)) {
-        return;
-    }
-    for (int i = 0; i < REACH_COUNT; i++) {
-        box->reach[i] = larger(box->reach[i], tassel_vec3_dot(p, camera->directions[i]));
-    }
-    box->low = (tassel_vec3){-larger(-box->low.x, -p.x), -larger(-box->low.y, -p.y), -larger(-box->low.z, -p.z)};
-    box->high = (tassel_vec3){larger(box->high.x, p.x), larger(box->high.y, p.y), larger(box->high.z, p.z)};
-    box->count++;
-}
-
-static void include_pose(bounds *box, tassel_renderer *renderer, const tassel_root *root,
-                         const tassel_transform *const *poses) {
-    tassel_render_pose(renderer, root, poses);
-    for (int32_t i = 0; i < renderer->vertex_count; i++) {
-        include(box, &renderer->camera, renderer->vertices[i].position);
-    }
-}
-
-/* The centre of the surface: steadier than that of the box, which every swinging limb moves, and the same however
- * the surface is cut into triangles. */
-static tassel_vec3 middle_of(const tassel_renderer *renderer, const bounds *box) {
-    const render_figure *figure = &renderer->figures[0];
-    tassel_vec3 middle = tassel_vec3_lerp(box->low, box->high, 0.5F);
-    if (renderer->def.focus >= 0) {
-        tassel_vec3 bone = tassel_mat4_translation(&figure->world[renderer->def.focus]);
-        return tassel_vec3_length(bone) < FARTHEST ? bone : middle;
-    }
-    tassel_point sum = {0};
-    double total = 0;
-    for (const render_part *part = renderer->parts; part < renderer->parts + renderer->part_count; part++) {
-        for (int32_t i = 0; i + 2 < part->primitive->index_count; i += 3) {
-            const uint32_t *corners = part->primitive->indices + i;
-            tassel_vec3 a = part->vertices[corners[0]].position;
-            tassel_vec3 b = part->vertices[corners[1]].position;
-            tassel_vec3 c = part->vertices[corners[2]].position;
-            double area = tassel_vec3_length(tassel_vec3_cross(tassel_vec3_sub(b, a), tassel_vec3_sub(c, a)));
-            tassel_vec3 p = tassel_vec3_add(a, tassel_vec3_add(b, c));
-            sum = (tassel_point){sum.x + area * p.x, sum.y + area * p.y, sum.z + area * p.z};
-            total += 3 * area;
-        }
-    }
-    bool usable = fabs(sum.x) + fabs(sum.y) + fabs(sum.z) < FARTHEST * total;
-    return usable ? (tassel_vec3){(float)(sum.x / total), (float)(sum.y / total), (float)(sum.z / total)} : middle;
-}
-
-void tassel_render_measure(tassel_renderer *renderer, render_frame *frame) {
-    const tassel_render_frame *input = &frame->input;
-    bounds box = {.low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-    for (int i = 0; i < REACH_COUNT; i++) {
-        box.reach[i] = -FLT_MAX;
-    }
-    include_pose(&box, renderer, &input->root, input->poses);
-    if (renderer->def.compare) {
-        include_pose(&box, renderer, &input->root, input->animated_poses);
-    }
-    for (int32_t i = 0; i < input->line_count; i++) {
-        if (input->lines[i].kind == TASSEL_LINE_BONE) {
-            include(&box, &renderer->camera, input->lines[i].from);
-            include(&box, &renderer->camera, input->lines[i].to);
-        }
-    }
-    if (box.count == 0) {
-        include(&box, &renderer->camera, (tassel_vec3){0, 0, 0});
-    }
-    tassel_vec3 sides = tassel_vec3_sub(box.high, box.low);
-    tassel_vec3 middle = middle_of(renderer, &box);
-    tassel_point origin = input->root.position;
-    frame->size = larger(sides.x, larger(sides.y, sides.z));
-    frame->middle = (tassel_point){origin.x + middle.x, origin.y + middle.y, origin.z + middle.z};
-    for (int i = 0; i < REACH_COUNT; i++) {
-        frame->reach[i] = box.reach[i];
-    }
 }
 
 /* ---- The path --------------------------------------------------------------------------------- */
@@ -231,15 +142,15 @@ static void fit(tassel_renderer *renderer) {
         reach[k] = renderer->def.ground ? 0 : -FLT_MAX; /* the middle of the shadow is in view too */
         for (int32_t i = 0; i < renderer->frame_count; i++) {
             const render_frame *frame = &renderer->frames[i];
-            reach[k] = larger(reach[k],
-                              frame->reach[k] + tassel_vec3_dot(root_from_path(camera, frame), camera->directions[k]));
+            reach[k] = render_larger(
+                reach[k], frame->reach[k] + tassel_vec3_dot(root_from_path(camera, frame), camera->directions[k]));
         }
     }
     float across = (reach[REACH_RIGHT] - reach[REACH_LEFT]) / 2;
     float up = (reach[REACH_TOP] - reach[REACH_BOTTOM]) / 2;
-    float distance = larger(larger((reach[REACH_RIGHT] + reach[REACH_LEFT]) / 2 / camera->slopes.x,
-                                   (reach[REACH_TOP] + reach[REACH_BOTTOM]) / 2 / camera->slopes.y),
-                            reach[REACH_NEAR] + camera->size / 2);
+    float distance = render_larger(render_larger((reach[REACH_RIGHT] + reach[REACH_LEFT]) / 2 / camera->slopes.x,
+                                                 (reach[REACH_TOP] + reach[REACH_BOTTOM]) / 2 / camera->slopes.y),
+                                   reach[REACH_NEAR] + camera->size / 2);
     if (renderer->def.focus >= 0) {
         double height = 0;
         for (int32_t i = 0; i < renderer->frame_count; i++) {
@@ -258,7 +169,7 @@ void tassel_render_move_camera(tassel_renderer *renderer, const render_frame *fr
     if (!camera->placed) {
         camera->size = 0;
         for (int32_t i = 0; i < renderer->frame_count; i++) {
-            camera->size = larger(camera->size, renderer->frames[i].size);
+            camera->size = render_larger(camera->size, renderer->frames[i].size);
         }
         camera->size = camera->size > 1e-9F ? camera->size : 1;
         follow(renderer);

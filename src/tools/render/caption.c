@@ -3,6 +3,8 @@
 
 enum { UNITS = 28, GAP = 7, ARC_STEPS = 12 }; /* a digit is UNITS tall */
 
+#define HALO 8.0F /* keeps a caption legible where a close view puts the model behind it */
+
 /* A line from (x, y) to (a, b), or, with a sweep, an arc about (x, y) with radii a and b. Y is up. */
 typedef struct pen_stroke {
     int16_t x, y, a, b;
@@ -60,7 +62,8 @@ static tassel_vec2 pen_position(const pen_stroke *stroke, float share, tassel_ve
     return (tassel_vec2){origin.x + at.x * scale, origin.y - at.y * scale};
 }
 
-void tassel_render_caption(const tassel_picture *view, const char *text, tassel_vec2 at, float height, uint32_t color) {
+static void draw_text(const tassel_picture *view, const char *text, tassel_vec2 at, float height, float halo,
+                      uint32_t color) {
     float scale = height / UNITS;
     for (const char *c = text; *c; c++) {
         at.x -= (float)(find_glyph(*c)->width + (c[1] ? GAP : 0)) * scale / 2;
@@ -70,7 +73,7 @@ void tassel_render_caption(const tassel_picture *view, const char *text, tassel_
         for (const pen_stroke *stroke = shape->strokes; stroke < shape->strokes + shape->stroke_count; stroke++) {
             /* An arc's pieces overlap and darken each other's edges, so it is drawn a little thinner. */
             int steps = stroke->sweep != 0 ? ARC_STEPS : 1;
-            float width = 3.4F * scale - (steps > 1 ? 0.3F : 0);
+            float width = (3.4F + halo) * scale - (steps > 1 ? 0.3F : 0);
             for (int i = 0; i < steps; i++) {
                 tassel_render_stroke(view, pen_position(stroke, (float)i / (float)steps, at, scale),
                                      pen_position(stroke, (float)(i + 1) / (float)steps, at, scale), width, color, 1);
@@ -78,4 +81,11 @@ void tassel_render_caption(const tassel_picture *view, const char *text, tassel_
         }
         at.x += (float)(shape->width + GAP) * scale;
     }
+}
+
+void tassel_render_caption(const tassel_picture *view, const char *text, tassel_vec2 at, float height,
+                           uint32_t background) {
+    bool is_light = tassel_vec3_dot(render_unpack(background), (tassel_vec3){0.3F, 0.6F, 0.1F}) > 128;
+    draw_text(view, text, at, height, HALO, background);
+    draw_text(view, text, at, height, 0, is_light ? 0x3C4A5C : 0xE4EAF2);
 }

@@ -66,7 +66,7 @@ static bool project_line(const render_camera *camera, const tassel_picture *view
 }
 
 void tassel_render_lines(const render_camera *camera, const render_frame *frame, const tassel_picture *view) {
-    float scale = fmaxf(0.7F, (float)(view->width < view->height ? view->width : view->height) / 512);
+    float scale = fmaxf(0.5F, (float)(view->width < view->height ? view->width : view->height) / 512);
     for (const line_style *style = styles; style < styles + TASSEL_COUNT(styles); style++) {
         for (int32_t i = 0; i < frame->input.line_count; i++) {
             tassel_vec2 ends[2];

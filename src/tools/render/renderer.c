@@ -152,7 +152,11 @@ static tassel_status check_frame(const tassel_renderer *renderer, const tassel_r
                            frame->line_count);
     }
     const tassel_root *root = &frame->root;
-    bool finite = isfinite(frame->time + root->position.x + root->position.y + root->position.z) &&
+    if (fabs(root->position.x) + fabs(root->position.y) + fabs(root->position.z) > RENDER_FARTHEST) {
+        return tassel_fail(error, TASSEL_ERROR_INVALID, "frame %d: its root is more than %g m from the origin", index,
+                           RENDER_FARTHEST);
+    }
+    bool finite = isfinite(root->position.x + root->position.y + root->position.z) && isfinite(frame->time) &&
                   turn_is_finite(root->rotation, root->scale) && poses_are_finite(&renderer->def, frame->poses) &&
                   poses_are_finite(&renderer->def, frame->animated_poses);
     for (int32_t i = 0; finite && i < frame->line_count; i++) {
@@ -207,18 +211,16 @@ tassel_status tassel_renderer_record(tassel_renderer *renderer, const tassel_ren
 /* ---- Drawing ---------------------------------------------------------------------------------- */
 
 static void add_captions(const tassel_renderer_def *def, const tassel_picture *view, double time, bool simulated) {
-    tassel_vec3 background = render_unpack(def->background);
-    uint32_t ink = tassel_vec3_dot(background, (tassel_vec3){0.3F, 0.6F, 0.1F}) > 128 ? 0x3C4A5C : 0xE4EAF2;
     float height = fmaxf(9, (float)(view->width < view->height ? view->width : view->height) / 30);
     float middle = (float)view->width / 2;
     if (def->compare) {
         tassel_render_caption(view, simulated ? "physics on" : "physics off", (tassel_vec2){middle, 1.8F * height},
-                              height, ink);
+                              height, def->background);
     }
     if (def->show_time) {
         char text[32];
         tassel_render_caption(view, tassel_format(text, sizeof text, "%.2f s", time),
-                              (tassel_vec2){middle, (float)view->height - 0.6F * height}, height, ink);
+                              (tassel_vec2){middle, (float)view->height - 0.6F * height}, height, def->background);
     }
 }
 

@@ -16,9 +16,15 @@ enum {
     RENDER_DEPTH_BUCKETS = 4096
 };
 
+#define RENDER_FARTHEST 1e15F /* m; squares of such lengths still fit a float */
+
 /* fminf and fmaxf are library calls. A NaN comes out as `low`. */
 static inline float render_clamp(float value, float low, float high) {
     return value > low ? (value < high ? value : high) : low;
+}
+
+static inline float render_larger(float a, float b) {
+    return a > b ? a : b;
 }
 
 static inline tassel_vec3 render_unpack(uint32_t color) {
@@ -153,7 +159,8 @@ void tassel_render_backdrop(tassel_renderer *renderer, const render_frame *frame
 void tassel_render_triangles(tassel_renderer *renderer, const tassel_picture *view);
 void tassel_render_lines(const render_camera *camera, const render_frame *frame, const tassel_picture *view);
 /* Centred on `at.x`, standing on `at.y`. It knows digits, the full stop and the letters of "physics on/off". */
-void tassel_render_caption(const tassel_picture *view, const char *text, tassel_vec2 at, float height, uint32_t color);
+void tassel_render_caption(const tassel_picture *view, const char *text, tassel_vec2 at, float height,
+                           uint32_t background);
 
 /* A line with round ends. */
 void tassel_render_stroke(const tassel_picture *view, tassel_vec2 from, tassel_vec2 to, float width, uint32_t color,
@@ -171,6 +178,7 @@ struct tassel_renderer {
     render_vertex *vertices;
     render_frame *frames;
     int32_t part_count, vertex_count, triangle_count, frame_count;
+    int64_t decoded_pixels;
 
     /* Scratch, for drawing. Samples are kept for one band of rows at a time. */
     render_triangle *visible, *sorted;

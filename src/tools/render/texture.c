@@ -5,6 +5,8 @@
 
 /* Larger levels add nothing to a preview, and a model with many of them would take gigabytes. */
 enum { MAX_KEPT_SIDE = 2048 };
+/* Images can share their bytes, so a small file can ask for any amount of decoding. */
+enum { MAX_DECODED_PIXELS = 1 << 29 };
 
 void tassel_render_fill_gamma(render_gamma *gamma) {
     for (int i = 0; i < 256; i++) {
@@ -90,11 +92,23 @@ tassel_status tassel_render_load_texture(tassel_renderer *renderer, const tassel
     tassel_picture picture = {0};
     tassel_error cause = {0};
     tassel_status status = decoder->decode(decoder->context, source->bytes, source->size, &picture, &cause);
-    if (status == TASSEL_OK) {
+    bool decoded = status == TASSEL_OK;
+    /* A damaged image counts as a large one, since the decoder may have failed at its very end. */
+    if (decoded || status == TASSEL_ERROR_INVALID) {
+        renderer->decoded_pixels +=
+            decoded ? (int64_t)picture.width * picture.height : (int64_t)MAX_KEPT_SIDE * MAX_KEPT_SIDE;
+    }
+    if (decoded) {
         status = add_levels(renderer, texture, &picture, &cause);
-        if (decoder->release) {
-            decoder->release(decoder->context, &picture);
-        }
+    }
+    if (decoded && decoder->release) {
+        decoder->release(decoder->context, &picture);
+    }
+    if (status != TASSEL_ERROR_LIMIT && renderer->decoded_pixels > MAX_DECODED_PIXELS) {
+        return tassel_fail(
+            error, TASSEL_ERROR_LIMIT,
+            "%s: its textures come to more than 128 images of 2048 x 2048 pixels: scale them down, or use fewer",
+            model->file_name);
     }
     if (status == TASSEL_OK) {
         return TASSEL_OK;
