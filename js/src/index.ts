@@ -14,6 +14,7 @@ export type { BoneInfo, Pose, Quat, QuatLike, Root, RootLike, Transform, Transfo
 export type { Vec2, Vec2Like, Vec3, Vec3Like } from "./runtime/geometry.js";
 export { type GroupRef, Instance, type InstanceState, type WarmOptions } from "./runtime/instance.js";
 export { type DebugLines, LineKind } from "./runtime/lines.js";
+export type { VerletNodes } from "./runtime/nodes.js";
 export { evaluateCurve, parameters, SOLVERS } from "./runtime/params.js";
 export type {
   Curve,
@@ -27,7 +28,7 @@ export type {
   VerletParams,
   WhipParams,
 } from "./runtime/params.js";
-export { type GroupInfo, Rig } from "./runtime/rig.js";
+export { defaultSettings, type GroupInfo, Rig } from "./runtime/rig.js";
 export { World } from "./runtime/world.js";
 export type { ContactPlane, ContactQuery, Culling, UpdateStats, Wind, WorldOptions } from "./runtime/world.js";
 

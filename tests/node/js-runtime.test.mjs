@@ -276,6 +276,19 @@ test("a planar chain stays in its plane and outside a circle; shared settings an
   assert.deepEqual(tassel.box2d([1, 2], [3, 4]).halfExtents.slice(0, 2), [3, 4]);
 });
 
+test("nodes are where the pose puts them, and move with a steady root", () => {
+  const { world, instance, run } = stage(rope({ params: { damping: 0.5 } }));
+  run(600, (frame) => instance.setRoot({ position: [1e6 + 2 * frame * DT, 0, 0] }));
+  const { count, bones, positions, velocities } = instance.getNodes();
+  assert.deepEqual([count, [...bones]], [3, [1, 2, 3]]);
+  const [x] = instance.getRoot().position;
+  for (const [i, bone] of bones.entries()) {
+    near([positions[3 * i] - x, ...positions.subarray(3 * i + 1, 3 * i + 3)], place(instance, bone));
+    near([...velocities.subarray(3 * i, 3 * i + 3)], [2, 0, 0], 1e-3);
+  }
+  assert.equal(world.createInstance(pendulum()).getNodes("Hair").count, 0);
+});
+
 test("debug lines trace the bones and colliders", () => {
   const colliders = Array.from({ length: 40 }, () => ({
     shape: "sphere",
@@ -294,6 +307,8 @@ test("debug lines trace the bones and colliders", () => {
 test("the parameter table has the documented defaults", () => {
   const defaults = Object.fromEntries(parameters("spring").map((row) => [row.name, row.default]));
   assert.deepEqual(defaults, { stiffness: 2, gravityPower: 0, gravityDir: [0, -1, 0], drag: 0.5, hitRadius: 0 });
+  const settings = { prewarm: true, prewarmSeconds: 10, maxStepsPerFrame: 120, teleportSpeed: 80 };
+  assert.deepEqual(tassel.defaultSettings(), settings);
   for (const solver of tassel.SOLVERS) {
     const { instance } = stage(pendulum({ solver }));
     for (const { name, default: value } of parameters(solver))

@@ -5,7 +5,7 @@ import type { SpringParams, VerletParams, WhipParams } from "./params.js";
 /** A bone's name or index. */
 export type BoneRef = string | number;
 
-/** Layer names, or a mask with one bit for each layer. Keep to one of the two: names take the lowest free bits. */
+/** Layer names, or a mask with one bit for each layer. Keep to one of the two: a name may be given any bit. */
 export type Layers = readonly string[] | number;
 
 export type Shape = "sphere" | "capsule" | "plane" | "box";

@@ -10,6 +10,7 @@ import { expectPose, NO_ROTATION, POSE_STRIDE, writeRoot } from "./geometry.js";
 import type { Pose, QuatLike, Root, RootLike, Vec2Like, Vec3, Vec3Like } from "./geometry.js";
 import { type DebugLines, LineKind, readLines } from "./lines.js";
 import { type Id, Member } from "./member.js";
+import { readNodes, type VerletNodes } from "./nodes.js";
 import { type Curve, nativeCurve, type ParamName, paramValue, type VectorParamName } from "./params.js";
 import { Rig } from "./rig.js";
 import type { World } from "./world.js";
@@ -121,6 +122,13 @@ export class Instance extends Member {
       this.#view = heap().f32.subarray(at, at + this.rig.boneCount * POSE_STRIDE);
     }
     return this.#view;
+  }
+
+  /** Where each mass of a `verlet` group is, and how fast it moves. Other models have none. */
+  getNodes(group?: GroupRef): VerletNodes {
+    const index = this.#group(group);
+    const most = this.rig.groups.reduce((sum, { bones }) => sum + bones.length, 0);
+    return readNodes(most, (...rest) => wasm.tassel_instance_get_nodes(this.handle, this.id, index, ...rest));
   }
 
   /** The move since the last update is not motion: shape and velocity come along. `whip` resets. */

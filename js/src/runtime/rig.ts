@@ -5,7 +5,7 @@ import { get, i32, put, readArray } from "../wasm/codec.js";
 import { wasm } from "../wasm/module.js";
 import { Resource } from "../wasm/resource.js";
 import { putString, reserve, scoped } from "../wasm/scratch.js";
-import type { BoneDef, BoneRef, ChainDef, GroupDef, Layers, RigDef } from "./definitions.js";
+import type { BoneDef, BoneRef, ChainDef, GroupDef, Layers, RigDef, Settings } from "./definitions.js";
 import { type BoneInfo, NO_ROTATION, ONE, type Pose, ZERO } from "./geometry.js";
 import { DEFAULT_LAYERS, maskOf } from "./layers.js";
 import { nativeVerlet, type Solver, SOLVERS } from "./params.js";
@@ -19,6 +19,11 @@ export interface GroupInfo {
   jointCount: number;
   /** Steps a second. */
   rate: number;
+}
+
+/** What a rig has for the `settings` that it leaves out. */
+export function defaultSettings(): Required<Settings> {
+  return scoped(() => get(abi.settings, wasm.tassel_default_settings));
 }
 
 function expectLength(list: ArrayLike<unknown> | undefined, other: ArrayLike<unknown> | undefined, message: string) {

@@ -196,7 +196,7 @@ export class World extends Resource {
     );
   }
 
-  /** The mask of these world layers. A new name takes the lowest free bit. */
+  /** The mask of these world layers. A new name takes the highest free bit. */
   layerMask(layers: Layers): number {
     return maskOf(layers, (name) => {
       const bit = scoped(() => wasm.tassel_world_layer(this.handle, putString(name)));
