@@ -125,6 +125,8 @@ static void transfer_world(stream *s, tassel_world *world) {
         TRANSFER(s, c->position);
         TRANSFER(s, c->position_before);
         TRANSFER(s, c->rotation);
+        if (s->from)
+            tassel_world_bound_collider(c);
     }
     for (int32_t i = 0; i < world->entry_count; i++)
         if (world->entries[i].instance)

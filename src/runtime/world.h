@@ -102,6 +102,8 @@ typedef struct instance_entry {
 
 typedef struct world_collider {
     collider_frames frames; /* `point` is relative to `position` */
+    vec3 bound_center;      /* a ball around it in world space, to pass over it quickly */
+    float bound_radius;     /* infinite while it moves, and for a shape with no outside */
     tassel_point position, position_before;
     quat rotation;
     tassel_collider_def def;
@@ -269,6 +271,7 @@ float tassel_gust_phase(const tassel_wind *wind, double seconds);
 void tassel_cluster_prewarm(const tassel_world *world, cluster *c);
 
 /* world_colliders.c */
+void tassel_world_bound_collider(world_collider *c);
 void tassel_world_hold_colliders(tassel_world *world);
 
 #endif

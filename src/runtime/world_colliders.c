@@ -2,6 +2,8 @@
 #include "support.h"
 #include "world.h"
 
+#include <string.h>
+
 enum { GROUND = 0 };
 
 static world_collider *find_collider(const tassel_world *world, tassel_collider id) {
@@ -25,6 +27,23 @@ static bool make_room(tassel_world *world, int32_t count) {
     return true;
 }
 
+static bool stands_still(const world_collider *c) {
+    const void *before = &c->frames.before, *now = &c->frames.now;
+    return memcmp(before, now, sizeof c->frames.now) == 0 && c->position.x == c->position_before.x &&
+           c->position.y == c->position_before.y && c->position.z == c->position_before.z;
+}
+
+/* The margins cover rounding, so that the ball rules out only what the exact test would: the bits stay the same. */
+void tassel_world_bound_collider(world_collider *c) {
+    const placed_collider *shape = &c->frames.now;
+    bool round = shape->kind == KIND_ROUND;
+    vec3 middle = vec3_add(shape->point, vec3_scale(shape->extent, round ? 0.5f : 0));
+    c->bound_center = vec3_add(point_offset((tassel_point){0, 0, 0}, c->position), middle);
+    float radius = round ? vec3_length(shape->extent) / 2 + shape->radius : vec3_length(shape->extent);
+    float rounding = 1e-6f * (vec3_length(c->bound_center) + vec3_length(middle));
+    c->bound_radius = (round || shape->kind == KIND_BOX) && stands_still(c) ? 1.01f * radius + rounding : INFINITY;
+}
+
 static void put(tassel_world *world, world_collider *c, tassel_point position, quat rotation, bool sweep) {
     frame turned = {{0, 0, 0}, 1, quat_unit(rotation)};
     placed_collider local = tassel_collider_from_def(&c->def);
@@ -35,6 +54,7 @@ static void put(tassel_world *world, world_collider *c, tassel_point position, q
         c->frames.before = c->frames.now;
         c->position_before = position;
     }
+    tassel_world_bound_collider(c);
     world->colliders_changed = true;
 }
 
@@ -130,9 +150,12 @@ tassel_status tassel_world_set_ground(tassel_world *world, double height, uint32
 }
 
 void tassel_world_hold_colliders(tassel_world *world) {
-    for (int32_t i = 0; i < world->collider_count; i++) {
-        world->colliders[i].frames.before = world->colliders[i].frames.now;
-        world->colliders[i].position_before = world->colliders[i].position;
+    for (world_collider *c = world->colliders; c < world->colliders + world->collider_count; c++) {
+        if (!isinf(c->bound_radius))
+            continue;
+        c->frames.before = c->frames.now;
+        c->position_before = c->position;
+        tassel_world_bound_collider(c);
     }
     world->colliders_changed = false;
 }

@@ -51,6 +51,26 @@ static void a_world_collider_acts_as_one_on_the_rig(void **state) {
     }
 }
 
+/* A collider that stands still is first tested by a ball around it, which must not cut off a corner or an end. */
+static void the_far_end_of_a_still_collider_pushes(void **state) {
+    const tassel_vec3 end = {0.04f, 1.05f, 0}, corner = {-0.05f, 1.15f, -0.1f};
+    for (int kind = 0; kind < 6; kind++) {
+        tassel_collider_def def = tassel_default_collider_def(kind % 3 == 2 ? TASSEL_BOX : TASSEL_CAPSULE);
+        def.radius = 0.1f;
+        def.offset = def.tail = end;
+        if (def.shape == TASSEL_CAPSULE)
+            (kind % 3 ? &def.offset : &def.tail)->x = 50;
+        else
+            def.offset = (tassel_vec3){corner.x + 20, corner.y - 20, corner.z + 20};
+        def.half_extents = (tassel_vec3){20, 20, 20};
+        trial run = trial_prepare(sketch_colliding_chain(model_of(state)), NULL, NULL);
+        run.root.position = (tassel_point){kind < 3 ? 0 : 3e7, 0, kind < 3 ? 0 : -3e7};
+        assert_ok(tassel_collider_create(run.world, &def, run.root.position, NULL, NULL));
+        assert_true(is_pushed(&run));
+        trial_end(&run);
+    }
+}
+
 static void the_ground_holds_until_it_is_removed(void **state) {
     sketch rig = sketch_colliding_chain(model_of(state));
     rig.bones[FIRST].rest.rotation = turn_about(Z_AXIS, 20);
@@ -265,6 +285,7 @@ static void a_collider_rides_a_simulated_bone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOR_COLLIDING_MODELS(a_world_collider_acts_as_one_on_the_rig),
+        FOR_COLLIDING_MODELS(the_far_end_of_a_still_collider_pushes),
         FOR_COLLIDING_MODELS(the_ground_holds_until_it_is_removed),
         FOR_COLLIDING_MODELS(only_matching_layers_hit),
         FOR_COLLIDING_MODELS(named_layers_meet_by_name),

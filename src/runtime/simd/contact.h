@@ -252,10 +252,18 @@ RARE lane_collider *find_world_colliders(const batch *b, const tassel_world *wor
     vf high[4], low[4];
     v_gather4(instances, offsetof(instance, origin_high), high);
     v_gather4(instances, offsetof(instance, origin_low), low);
+    const vvec3 center = v3_add(v3_load(high), v3_add(v3_load(low), search->center));
+    const vf reach = 1.01f * search->reach + 1e-6f * v3_length(search->center);
+    const vf depth = v_select(lanes_mask(search->planar), v_splat(0), v_splat(1));
     for (const world_collider *c = world->colliders; c < world->colliders + world->collider_count; c++) {
         if (!(c->frames.layers & any_layers))
             continue;
-        found->lanes = search->lanes;
+        vvec3 apart = v3_sub(center, v3_splat(c->bound_center));
+        apart.z = apart.z * depth;
+        vf range = reach + c->bound_radius;
+        found->lanes = search->lanes & ~mask_lanes(v_lt(range * range, v3_dot(apart, apart)));
+        if (!found->lanes)
+            continue;
         if (!(c->frames.layers & all_layers))
             EACH_LANE (i, search->lanes)
                 found->lanes &= ~((lane_set) !(c->frames.layers & b->owners[i].world_layers) << i);
