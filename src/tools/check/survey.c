@@ -31,6 +31,8 @@ bool tassel_check_is_avatar_bone(const char *name) {
 }
 
 const char *tassel_check_nearest_avatar_bone(checker *check, const char *name) {
+    /* Any number of chains may ask about one parent, so its name is not read to its end. */
+    name = tassel_check_text(check, "%.64s", name);
     if (!tassel_find_nocase(name, "avatar"))
         return NULL;
     char known[AVATAR_BONES][AVATAR_NAME_SIZE];
