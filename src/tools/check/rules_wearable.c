@@ -206,8 +206,8 @@ static float offset_from_parent(const checker *check, int32_t bone) {
 void tassel_rule_disconnected_chain(checker *check) {
     for (int32_t bone = 0; bone < check->model->node_count; bone++) {
         int32_t parent = check->model->nodes[bone].parent;
-        if (!tassel_check_is_spring_bone(check->model, bone) || !tassel_check_is_spring_bone(check->model, parent) ||
-            check->child_bone_counts[parent] > 1 || offset_from_parent(check, bone) == 0)
+        if (parent < 0 || check->child_bone_counts[parent] > 1 || !tassel_check_is_spring_bone(check->model, bone) ||
+            !tassel_check_is_spring_bone(check->model, parent) || offset_from_parent(check, bone) == 0)
             continue;
         tassel_check_found(
             check, (check_bones){(int32_t[]){bone, parent}, 2},
