@@ -198,6 +198,11 @@ int32_t tassel_model_add_skin(tassel_model *model, const tassel_skin *skin);
 /* Links and orders the nodes, and refuses a cycle. Call it again after changing them. */
 tassel_status tassel_model_finish(tassel_model *model, tassel_error *error);
 
+/* Bedrock geometry, a .bbmodel or a Townstead definition. */
+static inline bool tassel_model_is_from_blockbench(const tassel_model *model) {
+    return !model->gltf && model->document.root;
+}
+
 /* One model-space matrix for each node. A NULL `pose` is the rest pose. */
 void tassel_model_world_matrices(const tassel_model *model, const tassel_transform *pose, tassel_mat4 *world);
 

@@ -36,6 +36,7 @@ export function describeCli(version1) {
     ...describeOptions(),
     ...columns.map((name, i) => `csv simulate ${i} ${name}`),
     ...keysOf(JSON.parse(print("inspect", "sample.glb", "--physics", "sample.tassel.json", "--json")), "json inspect "),
+    ...keysOf(JSON.parse(print("inspect", ...scene, "--motion", "stop", "--json")), "json inspect "),
     ...keysOf(JSON.parse(tassel(["check", ...faulty, "--json"]).stdout), "json check "),
   ];
 }

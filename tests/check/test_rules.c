@@ -85,6 +85,7 @@ static const example examples[] = {
     {"bone-moves-nothing", "springbone", .bones = AVATAR "springbone springbone_end"},
     {"unweighted-vertices", "neutral_bone", .bones = HAIR ">neutral_bone*"},
     {"uneven-scale", "Hair_springBone_1", .bones = HAIR, .edits = {"/nodes/0/scale", "[1,2,1]"}},
+    {"not-in-metres", "Hair_springBone_1", .bones = HAIR, .edits = {"/nodes/0/scale", "[100,100,100]"}},
     {"hash-mismatch", .bones = HAIR, .physics = "{'version':1,'models':{'bafkold':{" ENTRY("") "}}}"},
     {"metadata-schema", "Hair_springBone_1", .bones = HAIR,
      .physics = METADATA("'Hair_springBone_1':{'isRoot':true,'stiffness':1,'gravityPower':0,'gravityDir':[0,-1,0]}")},

@@ -97,16 +97,13 @@ static tassel_status list_assignments(tassel_physics_editor *editor) {
 
 /* `own` is the model's physics, or NULL. */
 static tassel_status choose_format(tassel_physics_editor *editor, const char *file_name, const tassel_physics *own) {
-    const char *wanted = editor->edit->new_format, *model_format = editor->model->format;
+    const char *wanted = editor->edit->new_format;
     if (!wanted && (tassel_ends_with_nocase(file_name, ".tassel.json") || tassel_editor_assigned(editor, "model")))
         wanted = "rig";
     if (!wanted && own && strcmp(own->source, "names") == 0 && editor->model->json)
         wanted = "dcl";
     if (!wanted)
-        wanted =
-            editor->model->townstead || strcmp(model_format, "bedrock") == 0 || strcmp(model_format, "bbmodel") == 0
-                ? "townstead"
-                : "rig";
+        wanted = tassel_model_is_from_blockbench(editor->model) ? "townstead" : "rig";
     for (editor->format = TASSEL_PHYSICS_RIG; editor->format <= TASSEL_PHYSICS_TOWNSTEAD; editor->format++)
         if (editor->format != TASSEL_PHYSICS_VRM && strcmp(wanted, tassel_physics_format_name(editor->format)) == 0)
             return TASSEL_OK;

@@ -26,7 +26,7 @@ static tassel_profile pick_profile(const checker *check) {
         return TASSEL_PROFILE_RIG;
     if (strcmp(source, "dcl") == 0)
         return TASSEL_PROFILE_DCL;
-    if (strcmp(source, "townstead") == 0 || tassel_check_is_from_blockbench(check->model))
+    if (strcmp(source, "townstead") == 0 || tassel_model_is_from_blockbench(check->model))
         return TASSEL_PROFILE_TOWNSTEAD;
     if (tassel_starts_with(source, "vrm") || tassel_starts_with(check->model->format, "vrm"))
         return TASSEL_PROFILE_VRM;

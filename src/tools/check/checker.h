@@ -54,7 +54,6 @@ bool tassel_check_is_spring_bone(const tassel_model *model, int32_t node);
 bool tassel_check_is_avatar_bone(const char *name);
 /* The nearest of those names, or NULL. */
 const char *tassel_check_nearest_avatar_bone(checker *check, const char *name);
-bool tassel_check_is_from_blockbench(const tassel_model *model);
 /* Between two nodes at rest, m. */
 float tassel_check_distance(const checker *check, int32_t a, int32_t b);
 
@@ -93,7 +92,7 @@ check_rule tassel_rule_leftover_animation, tassel_rule_pose_not_cleared, tassel_
 
 /* rules_chains.c */
 check_rule tassel_rule_single_bone_chain, tassel_rule_zero_length_bone, tassel_rule_bone_moves_nothing,
-    tassel_rule_duplicate_bone_name, tassel_rule_uneven_scale;
+    tassel_rule_duplicate_bone_name, tassel_rule_uneven_scale, tassel_rule_not_in_metres;
 
 /* rules_groups.c */
 check_rule tassel_rule_center_in_chain, tassel_rule_never_moves, tassel_rule_turned_chain,

@@ -43,6 +43,7 @@ static const struct {
      tassel_rule_unweighted_vertices},
     {{"uneven-scale", DCL | VRM | RIG, NONE, "a chain that is scaled more along one axis than another"},
      tassel_rule_uneven_scale},
+    {{"not-in-metres", DCL | VRM | RIG, NONE, "a swinging bone over 5 m long"}, tassel_rule_not_in_metres},
     {{"hash-mismatch", DCL, DCL, "metadata with no entry for this file's content hash"}, NULL},
     {{"metadata-schema", DCL, DCL, "metadata that Decentraland's validator would refuse"}, NULL},
     {{"missing-is-root", DCL, DCL, "a chain's entry without \"isRoot\": true"}, NULL},

@@ -4,6 +4,7 @@
 static const float no_length = 1e-5f;
 static const float shortest_wearable_bone = 0.01f;
 static const float even_scale = 1.02f;
+static const float longest_likely_bone = 5;
 
 static bool is_wearable(const checker *check) {
     return check->report->profile == TASSEL_PROFILE_DCL;
@@ -102,7 +103,7 @@ void tassel_rule_bone_moves_nothing(checker *check) {
             tassel_check_found(check, idle,
                                tassel_check_text(check, "no vertex follows %s, so nothing will be seen to swing there",
                                                  tassel_check_names(check, idle)),
-                               tassel_check_is_from_blockbench(check->model)
+                               tassel_model_is_from_blockbench(check->model)
                                    ? "in Blockbench, drag the cubes into that group in the Outliner"
                                    : "select the mesh, go to Weight Paint, and paint the vertex group with that bone's "
                                      "name; check that Deform is ticked in Bone Properties");
@@ -164,6 +165,27 @@ void tassel_rule_uneven_scale(checker *check) {
                                "in Pose Mode, select all and press Alt+S; if the armature object itself is scaled "
                                "unevenly, apply that with Ctrl+A > Scale");
             break;
+        }
+    }
+}
+
+/* One finding is enough: the cause is the whole model's. */
+void tassel_rule_not_in_metres(checker *check) {
+    for (int32_t i = 0; i < chain_count(check); i++) {
+        check_bones chain = chain_at(check, i);
+        for (int32_t j = 1; j < chain.count; j++) {
+            int32_t bone = bone_before(check, chain, j);
+            float length = tassel_check_distance(check, bone, chain.items[j]);
+            if (!(length > longest_likely_bone))
+                continue;
+            tassel_check_found(
+                check, CHECK_BONE(bone),
+                tassel_check_text(check,
+                                  "\"%s\" is %.3g m long, so the model may be in centimetres; it will swing as "
+                                  "slowly as a thing of that size",
+                                  check->model->nodes[bone].name, (double)length),
+                "scale the armature object to its real size, often by 0.01, and export again");
+            return;
         }
     }
 }

@@ -45,7 +45,7 @@ void tassel_rule_no_physics(checker *check) {
                                "\"Hair_springBone_1\"; if they are there, export with Deformation Bones Only off");
     } else if (physics->group_count == 0 && physics->problem_count == 0 && physics->warnings.count == 0) {
         /* With no `model=`, `set` starts a Townstead block for a Blockbench model. */
-        const char *start = tassel_check_is_from_blockbench(check->model) ? "physics.json BONE max_angle=20"
+        const char *start = tassel_model_is_from_blockbench(check->model) ? "physics.json BONE max_angle=20"
                                                                           : "physics.tassel.json BONE model=spring";
         tassel_check_found(check, CHECK_NO_BONES, "there is no chain, so nothing will swing",
                            tassel_check_text(check,

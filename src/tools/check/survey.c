@@ -50,10 +50,6 @@ bool tassel_check_is_spring_bone(const tassel_model *model, int32_t node) {
     return tassel_check_is_bone(model, node) && tassel_is_spring_bone_name(model->nodes[node].name);
 }
 
-bool tassel_check_is_from_blockbench(const tassel_model *model) {
-    return !model->gltf && model->document.root;
-}
-
 float tassel_check_distance(const checker *check, int32_t a, int32_t b) {
     return tassel_vec3_length(
         tassel_vec3_sub(tassel_mat4_translation(&check->world[a]), tassel_mat4_translation(&check->world[b])));
