@@ -3,6 +3,9 @@
 #else
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
 #include <time.h>
+#ifndef CLOCK_THREAD_CPUTIME_ID /* newer WASI has no such clock */
+#define CLOCK_THREAD_CPUTIME_ID CLOCK_MONOTONIC
+#endif
 #endif
 
 #include "timer.h"

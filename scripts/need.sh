@@ -20,6 +20,9 @@ links() {
     return $linked
 }
 
+# Newer toolchains know the target by its second name.
+links_wasm() { links clang --target=wasm32-wasi || links clang --target=wasm32-wasip1; }
+
 # want PACKAGES TEST...: notes Debian's packages unless the test passes.
 want() {
     packages=$1
@@ -53,7 +56,7 @@ find_missing() {
             ;;
         web)
             [ -n "${WASI_SDK_PATH:-}" ] ||
-                want "clang lld wasi-libc libclang-rt-dev-wasm32" links clang --target=wasm32-wasi
+                want "clang lld wasi-libc libclang-rt-dev-wasm32" links_wasm
             ;;
         same-bits)
             want "clang libclang-rt-dev" links clang -fsanitize=thread
