@@ -1,10 +1,11 @@
 // The manual stays true: its commands run, its code is from the examples, and its links and names exist.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { executable, root, scratch, succeed } from "./support/cli.mjs";
+import { followPage } from "./support/manual.mjs";
 
 const at = scratch();
 const read = (file) => fs.readFileSync(path.resolve(root, file), "utf8");
@@ -14,9 +15,8 @@ const filesIn = (folder, pattern) =>
     .filter((name) => pattern.test(name))
     .map((name) => path.join(folder, name));
 
-const FENCE = /^ *```(\w*)\n(.*?)^ *```$/gms;
-const blocksOf = (page, ...languages) =>
-  [...read(page).matchAll(FENCE)].filter(([, language]) => languages.includes(language)).map(([, , code]) => code);
+const FENCE = /^ *```(\w*) ?([^\n]*)\n(.*?)^ *```$/gms;
+const blocksOf = (page) => [...read(page).matchAll(FENCE)].map(([, language, file, code]) => ({ language, file, code }));
 const proseOf = (page) => read(page).replace(FENCE, "");
 const unindented = (code) => `\n${code.replace(/^ +/gm, "")}`;
 
@@ -32,43 +32,34 @@ const anchorsOf = (page) =>
 const pages = ["README.md", ...filesIn("docs", /\.md$/)];
 const examples = filesIn("examples", /\.(c|mjs)$/);
 const headers = filesIn("include", /\.h$/).map(read).join("\n");
+const OPTION = /--[a-z][a-z-]*/g;
+const options = new Set(succeed(["completions", "bash"]).stdout.match(OPTION));
 
-/** Running `make test` from inside itself would never end, so such a block only has to name real targets. */
-function checkMakeBlock(code) {
-  for (const line of code.trim().split("\n")) {
-    const [program, ...words] = line.replace(/#.*/, "").trim().split(/\s+/);
-    assert.equal(program, "make", `a block that builds the project holds nothing else: ${line}`);
-    for (const target of words.filter((word) => !word.includes("=")))
-      assert.match(read("Makefile"), new RegExp(`^${target}:`, "m"), `the Makefile has no target ${target}`);
-  }
+const RUN = ["sh", "console", "json"];
+const COMMAND_OR_JSON = /^\s*([$>] |[{["]|\.{0,2}\/|(\S*\/)?(tassel|npm|npx|node|make|cmake|cc|git|sh|cd|cp|cat)(\s|$))|\s--?[a-z]/m;
+
+/** Why no test would notice if this block were wrong, if so. */
+function whyUntested({ language, code }, page) {
+  if (RUN.includes(language)) return undefined;
+  if (language === "text") return COMMAND_OR_JSON.test(code) ? "a text block holds a command or JSON" : undefined;
+  if (language === "c" || language === "js")
+    return examples.some((example) => unindented(read(example)).includes(unindented(code))) ? undefined : "no example holds it";
+  if (page === "docs/install.md" && ["bash", "cmake"].includes(language)) return undefined; // install.test.mjs runs these
+  return `nothing tests "${language}" blocks`;
 }
 
-function runBlock(code, cwd) {
-  const env = { ...process.env, PATH: path.dirname(executable) + path.delimiter + process.env.PATH };
-  const options = { cwd, env, encoding: "utf8", maxBuffer: 1 << 28, timeout: 300_000 };
-  const { status, stderr } = spawnSync("bash", ["-euo", "pipefail", "-c", code], options);
-  assert.equal(status, 0, `${code}\n${stderr}`);
-}
+test("a block cannot hide from these tests", () => {
+  const hidden = ["tassel studio", "$ ls", "x = 1\n  npx tassel", "build/tassel hash a", "other --flag", '{"a": 1}', '"a": 1'];
+  for (const code of hidden) assert.match(whyUntested({ language: "text", code }), /command or JSON/, code);
+  for (const language of ["", "bash", "ts", "js"]) assert.ok(whyUntested({ language, code: "nowhere();" }), language);
+});
 
 for (const page of pages) {
-  if (blocksOf(page, "sh").length > 0) {
-    test(`${page}: its commands run, in order, in an empty folder`, () => {
-      fs.mkdirSync(at(page), { recursive: true });
-      for (const code of blocksOf(page, "sh")) {
-        if (/^make\b/m.test(code)) checkMakeBlock(code);
-        else runBlock(code, at(page));
-      }
-    });
-  }
+  const steps = blocksOf(page).filter(({ language }) => RUN.includes(language));
+  if (steps.length > 0) test(`${page}: its commands run in order, and print what it shows`, () => followPage(steps, at(page)));
 
   test(`${page}: its code, links and names are real`, () => {
-    assert.deepEqual(blocksOf(page, "", "shell", "console", "ts", "javascript"), [], "nothing tests these");
-    if (page !== "docs/install.md") assert.deepEqual(blocksOf(page, "bash", "cmake"), [], "only install.test.mjs runs these");
-    for (const code of blocksOf(page, "json")) JSON.parse(code);
-    for (const code of blocksOf(page, "c", "js")) {
-      const found = examples.some((example) => unindented(read(example)).includes(unindented(code)));
-      assert.ok(found, `no example holds:\n${code}`);
-    }
+    for (const block of blocksOf(page)) assert.equal(whyUntested(block, page), undefined, block.code);
 
     const prose = proseOf(page);
     for (const [, link] of prose.replace(/`[^`]*`/g, "").matchAll(/\]\((?!https?:)([^)]+)\)/g)) {
@@ -79,6 +70,10 @@ for (const page of pages) {
     }
     for (const [, name] of prose.matchAll(/`(tassel_(?:world|instance|rig|collider|model|physics|run|default)_\w+)/g))
       assert.match(headers, new RegExp(`\\b${name}\\b`), `the headers have no ${name}`);
+    for (const [span] of prose.matchAll(/`[^`]*`/g)) {
+      if (!/^`(--|(npx )?tassel |(set|render|convert|check|bake|simulate|inspect) )/.test(span)) continue;
+      for (const [option] of span.matchAll(OPTION)) assert.ok(options.has(option), `no command takes ${option}`);
+    }
     for (const [, file] of prose.matchAll(/`((?:src|cli|tests|bench|examples|cmake|scripts)\/[a-z\d_/.-]+)`/g))
       assert.ok(fs.existsSync(path.join(root, file)), `there is no ${file}`);
   });
