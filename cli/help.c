@@ -75,7 +75,7 @@ static void write_overview(cli_output *out) {
     tassel_cli_printf(out, "\nExample:\n"
                            "  tassel bake avatar.vrm --clip walk.vrma --loop -o walk.glb\n\n"
                            "'tassel COMMAND --help' explains a command; 'tassel --version' gives the version.\n"
-                           "Exit status: 0 done, 1 check found an error, 2 bad usage or input.\n");
+                           "Exit status: 0 success, 1 an error from check, 2 bad usage or input.\n");
 }
 
 int tassel_cli_help(const cli_command *command) {

@@ -17,9 +17,9 @@ static const cli_option physics_options[] = {
 /* The choices of --motion and --isa are in the order of their enums. */
 static const cli_option motion_options[] = {
     {"clip", CLI_PATH, "NAME|FILE[#NAME]",
-     .help = "an animation in the model or in another file (glTF, .vrma, .animation.json); default: the model's first, "
+     .help = "a clip of the model's, or from a glTF, .vrma or .animation.json file; the model's first is played "
              "unless --motion is given"},
-    {"motion", CLI_CHOICE, "NAME", "move the whole character, with or without a clip",
+    {"motion", CLI_CHOICE, "NAME", "move the whole character, on top of any clip",
      .choices = "still|walk|sprint|stop|jump|strafe|spin|shake|teleport|circle"},
     {"seconds", CLI_NUMBER, "S", "how long; a shorter clip repeats; default: the clip's length, else 4", .max = 1e15},
     {"fps", CLI_NUMBER, "N", "frames a second; default 60", .min = 0.001, .max = 1e9},
@@ -30,8 +30,8 @@ static const cli_option motion_options[] = {
     {"wind", CLI_VECTOR, "X,Y,Z", "a steady acceleration in m/s^2", .min = -1e6, .max = 1e6},
     {"origin", CLI_VECTOR, "X,Y,Z", "where the character stands, in metres", .min = -1e12, .max = 1e12},
     {"scale", CLI_FACTORS, "S|X,Y,Z", "the character's scale; a negative one mirrors", .min = -1e6, .max = 1e6},
-    {"as", CLI_CHOICE, "CLIENT", "play a wearable as Decentraland's desktop client does", .choices = "explorer"},
-    {"set", CLI_TEXT, "GROUP.NAME=VALUE", "override a parameter for this run; GROUP may be all; may be repeated",
+    {"as", CLI_CHOICE, "CLIENT", "imitate Decentraland's desktop client", .choices = "explorer"},
+    {"set", CLI_TEXT, "GROUP.NAME=VALUE", "try a value without saving it; GROUP may be all; may be repeated",
      .repeats = true},
     {"isa", CLI_CHOICE, "NAME", "the instruction set; all give the same result",
      .choices = "best|scalar|sse2|avx2|avx512|neon|wasm"},

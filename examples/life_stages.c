@@ -66,7 +66,7 @@ static tassel_status grow_up(tassel_world *world, const tassel_rig *baby, const 
     run(world, fox, &root, 20);
     report(world, fox, baby, "baby");
 
-    /* Chains that keep their name and length keep their motion. New ones start their own. */
+    /* A chain of the same name and length goes on moving. New ones start their own. */
     status = tassel_instance_reregister(world, fox, adult, error);
     if (status != TASSEL_OK)
         return status;

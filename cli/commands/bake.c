@@ -72,7 +72,7 @@ const cli_command tassel_cli_bake_command = {
     .summary = "write the model with its swing as an ordinary animation",
     .description = "Writes the model with one new animation that holds the clip, the motion and the simulated bones, "
                    "and plays in any engine. All else in the file is kept, and baking again replaces that animation. "
-                   "There is no lag: --fps only sets how often keys are written.",
+                   "There is no lag: --fps changes the keys, never the motion.",
     .examples = {"tassel bake avatar.vrm --clip walk.vrma --loop -o walk.glb",
                  "tassel bake fox.glb --physics fox.tassel.json --clip Run -o run.glb"},
     .min_operands = 1,

@@ -74,7 +74,7 @@ static const cli_option options[] = {
 const cli_command tassel_cli_convert_command = {
     .name = "convert",
     .usage = "MODEL --to rig|dcl|vrm|townstead|glb -o OUT",
-    .summary = "write the physics, or the model, in another format",
+    .summary = "change the format of the physics or the model",
     .description =
         "Writes a model's physics as a rig file, as Decentraland's metadata, as Townstead's block, or into a copy of "
         "the model as VRM 1.0 springs. Whatever the format cannot hold is listed.\n"

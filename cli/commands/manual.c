@@ -85,7 +85,7 @@ static int run(const cli_args *args) {
             }
         }
     }
-    tassel_cli_printf(out, ".SH EXIT STATUS\n0 done, 1 \\fBcheck\\fR found an error, 2 bad usage or input.\n");
+    tassel_cli_printf(out, ".SH EXIT STATUS\n0 success, 1 an error from \\fBcheck\\fR, 2 bad usage or input.\n");
     return tassel_cli_close(out);
 }
 

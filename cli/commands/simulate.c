@@ -44,7 +44,7 @@ const cli_command tassel_cli_simulate_command = {
     .usage = "MODEL",
     .summary = "play a motion and write where the bones go, as CSV",
     .description = "Plays the motion as a game would, with one update a frame, and writes each bone's world position "
-                   "and rotation as time,bone,x,y,z,qx,qy,qz,qw. The first frame is at time 0, before any step.\n"
+                   "and rotation as time,bone,x,y,z,qx,qy,qz,qw. Time starts at 0, where nothing has stepped.\n"
                    "MODEL is .glb, .gltf, .vrm, .geo.json, .bbmodel or a Townstead definition.",
     .examples = {"tassel simulate avatar.vrm --clip walk.vrma -o walk.csv",
                  "tassel simulate hair.glb --motion jump --set all.drag=0.2"},

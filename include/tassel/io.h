@@ -50,7 +50,7 @@ typedef struct tassel_load_options {
 
 TASSEL_API tassel_load_options tassel_default_load_options(void);
 
-/* Reads glTF, GLB, VRM, .vrma, Bedrock geometry, .bbmodel or a Townstead definition, told apart by content.
+/* Reads glTF, GLB, VRM, .vrma, Bedrock geometry, .bbmodel or a Townstead definition, whatever its name.
  * `file_name` is for messages and for finding files that share its name; it and `options` may be NULL.
  * The bytes are copied. NULL on failure. */
 TASSEL_API tassel_model *tassel_model_load(const void *bytes, size_t size, const char *file_name,

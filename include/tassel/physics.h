@@ -21,7 +21,7 @@ typedef struct tassel_physics tassel_physics;
  * with Decentraland's defaults. If it has none: NULL and TASSEL_ERROR_NOT_FOUND, with a message on how to add some. */
 TASSEL_API tassel_physics *tassel_physics_from_model(const tassel_model *model, tassel_error *error);
 
-/* Reads a rig file, Decentraland metadata or a Townstead definition, told apart by content. A chain with `segments`
+/* Reads a rig file, Decentraland metadata or a Townstead definition, whatever its name. A chain with `segments`
  * adds bones to the end of the model, so count its bones afterwards. `file_name` is for messages and may be NULL. */
 TASSEL_API tassel_physics *tassel_physics_load(tassel_model *model, const void *bytes, size_t size,
                                                const char *file_name, tassel_error *error);

@@ -453,7 +453,7 @@ typedef struct tassel_update_stats {
 } tassel_update_stats;
 
 /* Advances by `dt` seconds and makes every instance's pose. It never allocates. 0 steps nothing;
- * a negative or non-finite `dt` is refused and changes nothing. `stats` may be NULL. */
+ * one below 0 or not finite is an error, with no effect. `stats` may be NULL. */
 TASSEL_API tassel_status tassel_world_update(tassel_world *world, double dt, tassel_update_stats *stats);
 
 /* A standing acceleration. Gusts roll downwind, so neighbours sway one after another. */
@@ -506,7 +506,7 @@ TASSEL_API tassel_status tassel_world_set_ground(tassel_world *world, double hei
 TASSEL_API tassel_status tassel_world_share_settings(tassel_world *world, const char *name,
                                                      const tassel_verlet_params *params, tassel_error *error);
 
-/* The world's state as bytes, for rollback and replay. A snapshot restores into a world that has the
+/* Saves a world to bytes, to roll back or replay. A snapshot restores into a world that has the
  * same instances and colliders, on any instruction set; one that does not fit changes nothing.
  * A checksum catches damage, not forgery: forged bytes cannot crash the world, but can spoil its poses. */
 TASSEL_API size_t tassel_world_snapshot_size(const tassel_world *world);
@@ -573,7 +573,7 @@ TASSEL_API tassel_status tassel_instance_reset(tassel_world *world, tassel_insta
 TASSEL_API tassel_status tassel_instance_warm(tassel_world *world, tassel_instance instance, int32_t group,
                                               float max_seconds, float settle_speed, bool *settled);
 
-/* With a rig: swaps to it and its parameters. Groups that keep their name and length keep their motion,
+/* With a rig: swaps to it and its parameters. A group of the same name and length goes on moving,
  * and bones that keep their name and rest keep their input. With NULL: takes the current input as the rest pose. */
 TASSEL_API tassel_status tassel_instance_reregister(tassel_world *world, tassel_instance instance,
                                                     const tassel_rig *rig, tassel_error *error);

@@ -19,7 +19,7 @@ extern "C" {
 
 enum { TASSEL_NO_CLIP = -1 };
 
-/* Moves the whole character, with or without a clip. Each starts from a standstill at the origin. */
+/* Moves the whole character, on top of any clip. Each starts from a standstill at the origin. */
 typedef enum tassel_motion {
     TASSEL_MOTION_STILL,
     TASSEL_MOTION_WALK,     /* forward at 1.4 m/s; with no clip it also bobs and sways */
@@ -113,7 +113,7 @@ TASSEL_API tassel_run *tassel_run_create(const tassel_model *model, const tassel
                                          const tassel_play_options *options, tassel_error *error);
 TASSEL_API void tassel_run_destroy(tassel_run *run);
 
-/* The first frame is at time 0, before any step, and the last is at `seconds`. */
+/* Frames run from time 0, where nothing has stepped, to `seconds`. */
 TASSEL_API int32_t tassel_run_frame_count(const tassel_run *run);
 /* Updates the world once. NULL after the last frame, or once `progress` has said to stop. */
 TASSEL_API const tassel_frame *tassel_run_next(tassel_run *run);
@@ -152,7 +152,7 @@ typedef struct tassel_bake_result {
 /* Adds a clip that holds the played clip, the motion and the simulated bones; tassel_model_write_glb saves it.
  * It replaces a clip of the same name. With `name` NULL that is "<clip>.baked", or "<motion>.baked".
  * The input is sampled at each step's own time, so there is no lag, and `fps` only spaces the keys.
- * With `options->loop`, it plays until the motion repeats and closes what is left of the seam, in pose and in
+ * With `options->loop`, it plays until the motion repeats and blends the ends until they meet, in pose and in
  * speed. `options` and `result` may be NULL. */
 TASSEL_API tassel_status tassel_bake(tassel_model *model, const tassel_physics *physics,
                                      const tassel_play_options *options, const char *name, tassel_bake_result *result,

@@ -165,7 +165,7 @@ export class Instance extends Member {
   }
 
   /**
-   * With a rig: swaps to it and its parameters, and groups that keep their name and length keep their motion.
+   * With a rig: swaps to it and its parameters, and a group of the same name and length goes on moving.
    * With none: takes the current input as the rest pose.
    */
   reregister(rig?: Rig): void {

@@ -97,7 +97,7 @@ export class Character {
     return this.instance.warm(options);
   }
 
-  /** Swaps to another rig for the same object. Groups that keep their name and length keep their motion. */
+  /** Swaps to another rig for the same object. A group of the same name and length goes on moving. */
   setRig(rig: Rig): void {
     const bones = this.#match(rig);
     this.instance.reregister(rig);

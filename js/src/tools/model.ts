@@ -52,7 +52,7 @@ export class Model extends Resource {
     super("Model", handle, wasm.tassel_model_destroy);
   }
 
-  /** Reads glTF, GLB, VRM, Bedrock geometry, .bbmodel or a Townstead definition, told apart by content. */
+  /** Reads glTF, GLB, VRM, Bedrock geometry, .bbmodel or a Townstead definition, whatever its name. */
   static load(file: Bytes, { fragment, stage, ...options }: LoadOptions = {}): Model {
     const bytes = toBytes(file, "A model");
     const load = (error: number) =>

@@ -10,7 +10,7 @@ import { staging } from "../wasm/scratch.js";
 import { type ClipRef, Model } from "./model.js";
 import { Physics } from "./physics.js";
 
-/** Ways to move the whole character, with or without a clip. */
+/** Ways to move the whole character, on top of any clip. */
 export type Motion =
   "still" | "walk" | "sprint" | "stop" | "jump" | "strafe" | "spin" | "shake" | "teleport" | "circle";
 export const MOTIONS: readonly Motion[] = abi.motion.names;
