@@ -56,6 +56,12 @@ test("a clip that hides a bone with a zero scale plays on", () => {
   assert.deepEqual(place(last, "Hair_5"), place(last, "Hair_4"));
 });
 
+test("a hidden chain does not count as swinging", () => {
+  const peak = (bones) => JSON.parse(succeed(["inspect", ...scaling(bones, 0), "--json"]).stdout).groups[0].peakDegrees;
+  const shown = peak([]);
+  assert.ok(shown > 1 && peak(["Hair_1"]) <= shown + 1, `${peak(["Hair_1"])} against ${shown}`);
+});
+
 test("a clip that outgrows a number is refused", () => {
   refuse(["simulate", ...scaling(["Head"], 1e10)], /clip "scaling" makes bone "Head" too large/);
   refuse(["bake", ...scaling(chainNames, 1e8), "-o", at("never.glb")], /makes bone "Hair_4" too large/);

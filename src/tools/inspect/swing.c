@@ -49,20 +49,23 @@ static void place_probes(watch *w, const tassel_physics *physics, tassel_arena *
     }
 }
 
-/* Its direction, as a quaternion with no w; with no tip, its rotation. */
+/* Its direction, as a quaternion with no w; with no tip, its rotation. A bone that has no length, as while a clip
+ * hides it, gives zero, which is at no angle to anything. */
 static tassel_quat read_probe(const probe *at, const tassel_root *world) {
     if (at->tip < 0)
         return world[at->bone].rotation;
     tassel_point from = world[at->bone].position;
     tassel_point to = world[at->tip].position;
     tassel_vec3 way = {(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
-    way = tassel_vec3_length(way) > 1e-6f ? tassel_vec3_normalize(way) : (tassel_vec3){0, 1, 0};
+    way = tassel_vec3_length(way) > 1e-6f ? tassel_vec3_normalize(way) : (tassel_vec3){0, 0, 0};
     return (tassel_quat){way.x, way.y, way.z, 0};
 }
 
 static double degrees_between(const probe *at, tassel_quat a, tassel_quat b) {
     tassel_quat turn = tassel_quat_mul(a, tassel_quat_conjugate(b));
     double sine = tassel_vec3_length((tassel_vec3){turn.x, turn.y, turn.z});
+    if (sine == 0 && turn.w == 0) /* atan2 makes half a turn of a negative zero */
+        return 0;
     return degrees_per_radian * (at->tip < 0 ? 2 * atan2(sine, fabsf(turn.w)) : atan2(sine, turn.w));
 }
 
@@ -143,7 +146,7 @@ tassel_status tassel_measure_swings(const tassel_model *model, const tassel_phys
     w.animated = TASSEL_NEW(&arena, tassel_quat, w.probe_count);
     w.last_moved = TASSEL_NEW(&arena, double, physics->group_count);
     w.last_pose = TASSEL_NEW(&arena, tassel_transform, model->node_count);
-    for (int32_t i = 0; i < physics->group_count; i++)
+    for (int32_t i = 0; swings && i < physics->group_count; i++)
         swings[i] = (tassel_swing){.peak_bone = TASSEL_NO_BONE};
     tassel_status status = arena.failed ? tassel_out_of_memory(error) : play(&w, physics->group_count, error);
     tassel_arena_free(&arena);
