@@ -52,6 +52,7 @@ package:
 
 test-c: checked-build
 	ctest --test-dir build -j $(JOBS) --output-on-failure
+	sed -n '/test(s), listed below/d; s/^\[  SKIPPED \]/Skipped:/p' build/Testing/Temporary/LastTest.log | sort -u
 
 sanitized-build:
 	$(need) build test fuzz

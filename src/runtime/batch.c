@@ -115,7 +115,7 @@ void tassel_batch_remove(batch *b, int index) {
         b->flags[flag] &= ~(1u << index);
     for (int j = 0; j < b->depth; j++) {
         b->joint_total -= b->joint_lanes[j] >> index & 1;
-        b->joint_lanes[j] &= (uint16_t) ~(1u << index);
+        b->joint_lanes[j] &= (uint16_t)(~(1u << index));
     }
     b->anchors[index] = b->references[index] = &idle_frames;
     b->owners[index] = (lane_owner){0};

@@ -2,11 +2,10 @@
 
 #include <string.h>
 
-#define CURVES_OF(p)                                                                                                   \
-    { &(p)->mass, &(p)->damping, &(p)->elasticity, &(p)->stiffness, &(p)->collision, &(p)->angle }
+#define CURVES_OF(p) &(p)->mass, &(p)->damping, &(p)->elasticity, &(p)->stiffness, &(p)->collision, &(p)->angle
 
 static bool same_keys(const tassel_verlet_params *a, const tassel_verlet_params *b) {
-    const tassel_curve *ours[] = CURVES_OF(a), *theirs[] = CURVES_OF(b);
+    const tassel_curve *ours[] = {CURVES_OF(a)}, *theirs[] = {CURVES_OF(b)};
     for (int i = 0; i < VERLET_CURVES; i++)
         if (ours[i]->key_count != theirs[i]->key_count || ours[i]->keys != theirs[i]->keys)
             return false;
@@ -14,7 +13,7 @@ static bool same_keys(const tassel_verlet_params *a, const tassel_verlet_params 
 }
 
 packed_verlet *tassel_verlet_pack(carver *memory, verlet_packer *last, const tassel_verlet_params *params) {
-    const tassel_curve *curves[] = CURVES_OF(params);
+    const tassel_curve *curves[] = {CURVES_OF(params)};
     if (!last->given || !same_keys(last->given, params)) {
         *last = (verlet_packer){params, CARVE(memory, tassel_curve_key, 0)};
         for (int i = 0; i < VERLET_CURVES; i++) {
@@ -45,7 +44,7 @@ tassel_verlet_params tassel_verlet_unpack(const packed_verlet *packed) {
                                    .simulation_rate = packed->simulation_rate,
                                    .substeps = packed->substeps,
                                    .max_steps_per_frame = packed->max_steps_per_frame};
-    tassel_curve *curves[] = CURVES_OF(&params);
+    tassel_curve *curves[] = {CURVES_OF(&params)};
     const tassel_curve_key *keys = packed->keys;
     for (int i = 0; i < VERLET_CURVES; i++) {
         *curves[i] = (tassel_curve){packed->scales[i], keys, packed->key_counts[i]};

@@ -7,15 +7,15 @@
 enum { MAX_BONES = 32 };
 
 /* An upright ear that leans outward, so that its mirror image differs from it. */
-#define EAR_FILES                                                                                                      \
-    {"geo/ear.geo.json", GEO("{'name': 'ear', 'pivot': [1, 0, 0], 'rotation': [5, 10, 15], 'cubes': "                  \
-                             "[{'origin': [0, 0, 0], 'size': [3, 9, 1], 'uv': [0, 0]}]}")},                            \
-        {"textures/ear.png", "64 32"},                                                                                 \
-        {"../attachment_point/right.json",                                                                             \
-         "{'bone': 'head', 'offset': [-3, -7, 1], 'tags': ['lop'], 'mirror': true}"},                                  \
-        {"../attachment_point/left.json", "{'bone': 'head', 'offset': [3, -7, 1], 'tags': ['ear', 'lop']}"}, {         \
-        "../attachment_point/low/back.json", "{'offset': [0, 10, 2], 'rotation': [0, 90, 0], 'tags': ['rump']}"        \
-    }
+/* clang-format off */
+#define EAR_FILES \
+    {"geo/ear.geo.json", GEO("{'name': 'ear', 'pivot': [1, 0, 0], 'rotation': [5, 10, 15], 'cubes': " \
+                             "[{'origin': [0, 0, 0], 'size': [3, 9, 1], 'uv': [0, 0]}]}")}, \
+    {"textures/ear.png", "64 32"}, \
+    {"../attachment_point/right.json", "{'bone': 'head', 'offset': [-3, -7, 1], 'tags': ['lop'], 'mirror': true}"}, \
+    {"../attachment_point/left.json", "{'bone': 'head', 'offset': [3, -7, 1], 'tags': ['ear', 'lop']}"}, \
+    {"../attachment_point/low/back.json", "{'offset': [0, 10, 2], 'rotation': [0, 90, 0], 'tags': ['rump']}"}
+/* clang-format on */
 #define EARS(members) PACK({"ears.json", "{'geometry': 'ear', 'texture': 'ear', " members "}"}, EAR_FILES)
 #define LOP "'target': {'tag': 'lop'}, "
 #define SEGMENTED "'physics': {'chains': [{'bones': ['ear'], 'segments': 3, 'gravity': 0}]}"

@@ -37,7 +37,7 @@ static void assert_edit(const char *before, tassel_physics_edit edit, const char
     tassel_bytes file = edit_bytes(before, strlen(before), edit);
     if (after) {
         assert_string_equal(last_error.message, "");
-        assert_string_equal(file.data, figure_text(after));
+        assert_string_equal((const char *)file.data, figure_text(after));
     } else {
         assert_null(file.data);
     }

@@ -6,14 +6,11 @@
 
 enum { TIP, ROOT, BASE, BONE_COUNT };
 
-#define REST(y)                                                                                                        \
-    {                                                                                                                  \
-        {0, y, 0}, {0, 0, 0, 1}, {                                                                                     \
-            1, 1, 1                                                                                                    \
-        }                                                                                                              \
-    }
 static const tassel_bone skeleton[BONE_COUNT] = {
-    {"tip_springbone", BASE, REST(-0.5f)}, {"Root", TASSEL_NO_BONE, REST(2)}, {"base_springbone", ROOT, REST(-0.25f)}};
+    {"tip_springbone", BASE, {{0, -0.5f, 0}, {0, 0, 0, 1}, {1, 1, 1}}},
+    {"Root", TASSEL_NO_BONE, {{0, 2, 0}, {0, 0, 0, 1}, {1, 1, 1}}},
+    {"base_springbone", ROOT, {{0, -0.25f, 0}, {0, 0, 0, 1}, {1, 1, 1}}},
+};
 
 static tassel_physics *load(tassel_model *model, const char *text, tassel_error *error) {
     text = figure_text(text);

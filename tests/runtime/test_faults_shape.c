@@ -168,7 +168,7 @@ static double push_from_ball(float diameter, double speed, double start) {
     tassel_collider ball;
     assert_ok(tassel_collider_create(run.world, &def, at, &ball, NULL));
     double widest = trial_widest_swing(&run, FRAME);
-    for (int after = 0; after<6; after += at.x> 0) {
+    for (int after = 0; after < 6; after += (at.x > 0)) {
         at.x += speed * FRAME;
         assert_ok(tassel_collider_move(run.world, ball, at, REF_NO_ROTATION));
         widest = worst_of(widest, trial_widest_swing(&run, FRAME));

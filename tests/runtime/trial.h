@@ -19,12 +19,9 @@
 void check_order(double low, double high, const char *claim, const char *file, int line);
 
 /* Rows for a cmocka table. The test reads its model with model_of. */
+#define NAME_FOR(test, model) #test " " #model
 #define FOR_MODEL(test, model)                                                                                         \
-    {                                                                                                                  \
-#test " " #model, test, NULL, NULL, &(tassel_solver) {                                                         \
-            TASSEL_##model                                                                                             \
-        }                                                                                                              \
-    }
+    ((struct CMUnitTest){NAME_FOR(test, model), test, NULL, NULL, &(tassel_solver){TASSEL_##model}})
 #define FOR_COLLIDING_MODELS(test) FOR_MODEL(test, SPRING), FOR_MODEL(test, VERLET)
 #define FOR_ALL_MODELS(test) FOR_COLLIDING_MODELS(test), FOR_MODEL(test, WHIP)
 tassel_solver model_of(void **state);

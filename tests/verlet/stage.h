@@ -49,7 +49,7 @@ void stage_stop(stage *s);
 /* Runs the statement after it at 10, 60 and 480 steps a second, with 1, 4 and 16 substeps. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
 #define EACH_CLOCK(rate, substeps)                                                                                     \
-    for (int rate = 10; (rate) <= 480; (rate) = (rate) == 10 ? 60 : (rate)*8)                                          \
+    for (int rate = 10; (rate) <= 480; (rate) = (rate) == 10 ? 60 : 8 * (rate))                                        \
         for (int substeps = 1; (substeps) <= 16; (substeps) *= 4)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

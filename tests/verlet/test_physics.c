@@ -69,7 +69,9 @@ static void a_pendulum_never_gains_energy(void **state) {
 
 static void a_level_bone_sags_by_its_weight(void **state) {
     (void)state;
-    static const struct { float length, mass, spring; } cases[] = {{1, 0.01f, 1}, {0.1f, 0.01f, 1}, {0.3f, 0.2f, 500}};
+    static const struct {
+        float length, mass, spring; /* m, kg, N/m */
+    } cases[] = {{1, 0.01f, 1}, {0.1f, 0.01f, 1}, {0.3f, 0.2f, 500}};
     EACH_CLOCK(rate, substeps) {
         for (int i = 0; i < 3; i++) {
             stage s;

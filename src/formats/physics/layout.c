@@ -8,10 +8,9 @@ typedef struct walk {
     int32_t *ignored_by; /* for each node: one more than the last group to ignore it */
 } walk;
 
-/* With its first bone alone. */
-static void add_chain(walk *w, int32_t group, const int32_t *start, int32_t first_sibling) {
+static void add_chain(walk *w, int32_t group, const int32_t *start, int32_t count, int32_t first_sibling) {
     if (start && TASSEL_PUSH(w->arena, w->layout->chains, w->chain_count))
-        w->layout->chains[w->chain_count - 1] = (tassel_physics_chain){group, start, 1, first_sibling};
+        w->layout->chains[w->chain_count - 1] = (tassel_physics_chain){group, start, count, first_sibling};
 }
 
 /* Gives the first, or -1, and starts a chain at each of the others. */
@@ -26,7 +25,7 @@ static int32_t take_children(walk *w, int32_t group, int32_t bone) {
         if (first < 0)
             first = child;
         else
-            add_chain(w, group, tassel_arena_copy(w->arena, &child, 1, sizeof child), first);
+            add_chain(w, group, tassel_arena_copy(w->arena, &child, 1, sizeof child), 1, first);
     }
     return first;
 }
@@ -34,7 +33,7 @@ static int32_t take_children(walk *w, int32_t group, int32_t bone) {
 static void lay_out_tree(walk *w, const tassel_group_def *group, int32_t index) {
     for (int32_t i = 0; i < group->ignored_count; i++)
         w->ignored_by[group->ignored[i]] = index + 1;
-    add_chain(w, index, &group->root, -1);
+    add_chain(w, index, &group->root, 1, -1);
     for (int32_t i = w->layout->first_chain[index]; i < w->chain_count; i++) {
         int32_t *bones = NULL, count = 0;
         for (int32_t bone = w->layout->chains[i].bones[0]; bone >= 0 && TASSEL_PUSH(w->arena, bones, count);
@@ -48,9 +47,7 @@ static void lay_out_tree(walk *w, const tassel_group_def *group, int32_t index) 
 static void lay_out_list(walk *w, const tassel_group_def *group, int32_t index) {
     for (int32_t i = 1; i < group->bone_count; i++)
         w->layout->owner[group->bones[i]] = index;
-    add_chain(w, index, group->bones, -1);
-    if (w->chain_count > w->layout->first_chain[index])
-        w->layout->chains[w->chain_count - 1].bone_count = group->bone_count;
+    add_chain(w, index, group->bones, group->bone_count, -1);
 }
 
 bool tassel_physics_lay_out(const tassel_physics *physics, tassel_arena *arena, tassel_physics_layout *layout) {
