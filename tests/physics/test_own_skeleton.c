@@ -58,7 +58,8 @@ static void metadata_for_one_model_needs_no_hash(void **state) {
 
 static void a_broken_skeleton_is_refused(void **state) {
     (void)state;
-    const tassel_bone bones[] = {{"a", 0, REST(0)}, {"a", 1, REST(0)}, {"a", TASSEL_NO_BONE, REST(NAN)}};
+    const tassel_transform sound = tassel_identity_transform(), spoiled = {{0, NAN, 0}, sound.rotation, sound.scale};
+    const tassel_bone bones[] = {{"a", 0, sound}, {"a", 1, sound}, {"a", TASSEL_NO_BONE, spoiled}};
     const char *const causes[] = {"is its own ancestor", "does not exist", "for a number to hold"};
     tassel_error error;
     for (int i = 0; i < 3; i++) {
