@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define LONGEST_FRAME 1e6 /* s; keeps flicks x rate within 64 bits */
 #define SLOWEST_PACE 0.0625
 
 /* A `dt` that is a usual frame time but for rounding counts as exactly that time. */

@@ -6,6 +6,7 @@
 
 /* Every common frame rate divides it. Rates are whole numbers, so step times repeat each second. */
 #define FLICKS_PER_SECOND INT64_C(705600000)
+#define LONGEST_FRAME 1e6 /* s; keeps flicks x rate within 64 bits */
 
 /* The stretch of simulated time that one update covers, counted from the start of a second. */
 typedef struct frame_span {
@@ -31,6 +32,14 @@ void tassel_budget_record(frame_budget *budget, double limit_milliseconds, doubl
 
 static inline double span_seconds(const frame_span *span) {
     return (double)(span->end - span->start) / (double)FLICKS_PER_SECOND;
+}
+
+/* The time over which the host's inputs moved: more than the span if the budget slowed it. */
+static inline float input_seconds(const world_clock *clock) {
+    double simulated = span_seconds(&clock->span);
+    if (clock->span.lead > 0 && simulated > 0)
+        return (float)(clock->dt < LONGEST_FRAME ? clock->dt : LONGEST_FRAME);
+    return (float)simulated;
 }
 
 /* The number of the last step at or before `time`. */

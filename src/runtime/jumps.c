@@ -75,7 +75,9 @@ static void restart(const tassel_world *world, const lane *l, float seconds) {
     tassel_lane_reset(l, vec3_scale(move_of(driver, (vec3){0, 0, 0}), 1 / seconds));
     const frame_span *span = &world->clock.span;
     int32_t rate = l->batch->owners[l->index].rate;
-    tassel_lane_carry(l, 1, max_float(span_fraction(span, step_time(step_at(span->start, rate), rate)), -64), false);
+    float last_step = span_fraction(span, step_time(step_at(span->start, rate), rate));
+    /* tassel_job_skip will carry it over the lead. */
+    tassel_lane_carry(l, 1, max_float(last_step - span->lead, -64), false);
 }
 
 static void serve_reset(const tassel_world *world, const lane *l, uint8_t *requests, float seconds) {

@@ -79,9 +79,8 @@ void tassel_world_solve(tassel_world *world, int32_t index) {
              false,
              SLEEP_SPEED,
              world->clock.span.end > world->clock.span.start};
-    float seconds = (float)span_seconds(&j.span);
     j.cluster->stats = (tassel_update_stats){0};
-    prepare_instances(world, j.cluster, seconds);
+    prepare_instances(world, j.cluster, input_seconds(&world->clock));
     if (j.cluster->has_newborn)
         tassel_cluster_prewarm(world, j.cluster);
     tassel_job_run(&j);

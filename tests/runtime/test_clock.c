@@ -168,14 +168,22 @@ static void the_budget_slows_time_for_all_alike(void **state) {
     trial_end(&run);
 }
 
-/* Slowed time must not make an ordinary walk look fast, to the chain or to the teleport guard. */
-static void the_budget_does_not_whip_the_chain(void **state) {
-    slow_machine machine = {0, 0.0001};
+static void sprint_north(trial *run) {
+    run->root.position.z = 8 * run->time;
+}
+
+static trial prepare_on(slow_machine *machine, sketch rig, motion_fn *motion) {
     tassel_world_def def = tassel_default_world_def();
     def.max_milliseconds_per_frame = 2;
     def.clock = read_slow_clock;
-    def.context = &machine;
-    trial run = trial_prepare(sketch_chain(model_of(state), DOWN), run_north, &def);
+    def.context = machine;
+    return trial_prepare(rig, motion, &def);
+}
+
+/* Slowed time must not make an ordinary run look fast, to the chain or to the teleport guard. */
+static void the_budget_does_not_whip_the_chain(void **state) {
+    slow_machine machine = {0, 0.0001};
+    trial run = prepare_on(&machine, sketch_chain(model_of(state), DOWN), run_north);
     trial_play(&run, 12);
     tassel_vec3 trailing = trial_tip_offset(&run);
     machine.each_reading = 8;
@@ -187,13 +195,56 @@ static void the_budget_does_not_whip_the_chain(void **state) {
     trial_end(&run);
 }
 
+/* At a sixteenth of the pace, a frame's travel at 8 m/s is more than the guard allows for the time simulated. */
+static void the_budget_does_not_turn_a_sprint_into_teleports(void **state) {
+    slow_machine machine = {0, 8};
+    sketch rig = sketch_colliding_chain(model_of(state));
+    trial run = prepare_on(&machine, rig, sprint_north), unhurried = trial_start(rig, sprint_north);
+    run.motion = NULL;
+    trial_play(&run, 1);
+    run.time = 0;
+    run.motion = sprint_north;
+    trial_play(&run, 16 * 8);
+    trial_play(&unhurried, 8);
+    assert_near(run.stats.time_dropped, FRAME * 15 / 16, 1e-6);
+    assert_above(trial_swing(&unhurried), 100 * MM);
+    assert_vec3_near(trial_tip_offset(&run), trial_tip_offset(&unhurried), 1 * MM);
+    trial_end(&run);
+    trial_end(&unhurried);
+}
+
+/* The widest swing of a group that a new rig brings in at a run, in its first simulated second. */
+static double swing_of_a_new_group(tassel_solver model, bool slowed) {
+    slow_machine machine = {0, slowed ? 8 : 0.0001};
+    sketch rig = sketch_chain(model, DOWN);
+    trial run = prepare_on(&machine, rig, run_north);
+    trial_play(&run, 2);
+    rig.groups[0].name = "new";
+    tassel_rig *renamed = tassel_rig_create(sketch_def(&rig), NULL);
+    assert_ok(tassel_instance_reregister(run.world, run.instance, renamed, NULL));
+    double swing = trial_widest_swing(&run, slowed ? 16 : 1);
+    trial_end(&run);
+    tassel_rig_destroy(renamed);
+    return swing;
+}
+
+static void the_budget_does_not_kick_a_new_group(void **state) {
+    assert_near(swing_of_a_new_group(model_of(state), true), swing_of_a_new_group(model_of(state), false), 5 * MM);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FOR_ALL_MODELS(each_model_keeps_its_rate),          cmocka_unit_test(sixty_frames_a_second_take_one_step_each),
-        cmocka_unit_test(a_bad_dt_changes_nothing),         FOR_ALL_MODELS(extreme_frames_are_survived),
-        FOR_ALL_MODELS(output_lags_the_newest_step_by_one), FOR_ALL_MODELS(output_is_smooth_and_stays_on_the_head),
-        FOR_ALL_MODELS(skipped_steps_carry_the_group),      cmocka_unit_test(the_budget_slows_time_for_all_alike),
+        FOR_ALL_MODELS(each_model_keeps_its_rate),
+        cmocka_unit_test(sixty_frames_a_second_take_one_step_each),
+        cmocka_unit_test(a_bad_dt_changes_nothing),
+        FOR_ALL_MODELS(extreme_frames_are_survived),
+        FOR_ALL_MODELS(output_lags_the_newest_step_by_one),
+        FOR_ALL_MODELS(output_is_smooth_and_stays_on_the_head),
+        FOR_ALL_MODELS(skipped_steps_carry_the_group),
+        cmocka_unit_test(the_budget_slows_time_for_all_alike),
         FOR_ALL_MODELS(the_budget_does_not_whip_the_chain),
+        FOR_COLLIDING_MODELS(the_budget_does_not_turn_a_sprint_into_teleports),
+        FOR_ALL_MODELS(the_budget_does_not_kick_a_new_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
