@@ -469,7 +469,9 @@ TASSEL_API tassel_wind tassel_default_wind(void);
 TASSEL_API tassel_status tassel_world_set_wind(tassel_world *world, const tassel_wind *wind);
 
 /* A force is an acceleration in world space, m/s^2. It acts on each step of the next update, or on the
- * next step if that update has none. Add it every frame for the same motion at any frame rate. */
+ * next step if that update has none. Add it every frame for the same motion at any frame rate.
+ * One frame's forces add up, and replace those still waiting for a step: so beside a lasting force,
+ * keep a kick up for a whole step (1/20 s is enough for `whip`). */
 TASSEL_API tassel_status tassel_world_add_force(tassel_world *world, tassel_vec3 acceleration);
 /* Pushes nodes away from `center`, fading linearly to nothing at `radius` (0 means 1 m). */
 TASSEL_API tassel_status tassel_world_add_force_at(tassel_world *world, float acceleration, tassel_point center,
@@ -508,6 +510,7 @@ TASSEL_API tassel_status tassel_world_share_settings(tassel_world *world, const 
 
 /* Saves a world to bytes, to roll back or replay. A snapshot restores into a world that has the
  * same instances and colliders, on any instruction set; one that does not fit changes nothing.
+ * It holds each instance's parameters, but not bindings or what tassel_world_share_settings keeps for later.
  * A checksum catches damage, not forgery: forged bytes cannot crash the world, but can spoil its poses. */
 TASSEL_API size_t tassel_world_snapshot_size(const tassel_world *world);
 TASSEL_API tassel_status tassel_world_snapshot(const tassel_world *world, void *bytes, size_t capacity,
@@ -543,7 +546,7 @@ TASSEL_API tassel_status tassel_instance_set_bones(tassel_world *world, tassel_i
                                                    const tassel_transform *transforms, int32_t count);
 
 /* The simulated pose after an update, one transform for each bone; NULL for a stale id. The pointer
- * holds until the instance is destroyed or given another rig. */
+ * holds until the instance is destroyed or reregistered with a rig, even the same one. */
 TASSEL_API const tassel_transform *tassel_instance_get_pose(const tassel_world *world, tassel_instance instance);
 TASSEL_API tassel_status tassel_instance_get_root(const tassel_world *world, tassel_instance instance,
                                                   tassel_root *root);
@@ -569,12 +572,14 @@ TASSEL_API tassel_status tassel_instance_teleport_to(tassel_world *world, tassel
 TASSEL_API tassel_status tassel_instance_reset(tassel_world *world, tassel_instance instance, int32_t group);
 
 /* Simulates with the input held, in the standing wind, until every node has been slower than
- * `settle_speed` (m/s) for half a second, or for `max_seconds` (600 at most). `settled` may be NULL. */
+ * `settle_speed` (m/s) for half a second, or for `max_seconds` (600 at most). `settled` may be NULL.
+ * A culled instance settles too, and shows it when it comes back. */
 TASSEL_API tassel_status tassel_instance_warm(tassel_world *world, tassel_instance instance, int32_t group,
                                               float max_seconds, float settle_speed, bool *settled);
 
-/* With a rig: swaps to it and its parameters. A group of the same name and length goes on moving,
- * and bones that keep their name and rest keep their input. With NULL: takes the current input as the rest pose. */
+/* With a rig: swaps to it, its parameters and its layers, and unbinds. A group of the same name and length goes on
+ * moving, with its forces, and bones that keep their name and rest keep their input.
+ * With NULL: takes the current input as the rest pose. */
 TASSEL_API tassel_status tassel_instance_reregister(tassel_world *world, tassel_instance instance,
                                                     const tassel_rig *rig, tassel_error *error);
 
@@ -618,7 +623,7 @@ typedef struct tassel_line {
 } tassel_line;
 
 /* Both write up to `capacity` lines of the given kinds, as of the last update, and return how many
- * there are in all. The world's are its own colliders. */
+ * there are in all. The world's are its own colliders. A culled instance has only bones and radii. */
 TASSEL_API int32_t tassel_instance_debug_lines(tassel_world *world, tassel_instance instance, uint32_t kinds,
                                                tassel_point origin, tassel_line *lines, int32_t capacity);
 TASSEL_API int32_t tassel_world_debug_lines(const tassel_world *world, tassel_point origin, tassel_line *lines,
@@ -684,7 +689,8 @@ typedef struct tassel_binding {
 } tassel_binding;
 
 /* Turns any instance into the entities form. The memory that `binding` points to must stay valid until
- * the instance is bound again (NULL unbinds), given another rig or destroyed. */
+ * the instance is bound again (NULL unbinds), reregistered with a rig or destroyed. Input and output may be the
+ * same memory only if the host animates every output bone afresh before each update. */
 TASSEL_API tassel_status tassel_instance_bind(tassel_world *world, tassel_instance instance,
                                               const tassel_binding *binding);
 

@@ -68,7 +68,7 @@ static void show_input(instance *inst) {
     inst->flags &= ~(uint32_t)(POSE_MOVED | OTHERS_MOVED);
 }
 
-static void stop(instance *inst) {
+void tassel_instance_stop(instance *inst) {
     for (int32_t i = 0; i < inst->rig->strand_count; i++) {
         lane l = instance_lane(inst, i);
         tassel_lane_set_awake(&l, false);
@@ -101,6 +101,6 @@ bool tassel_instance_cull(const tassel_world *world, instance *inst, float secon
     inst->flags = (inst->flags & ~(uint32_t)(CULLED | FADED)) | RETUNED | (inst->fade < 1 || !keep ? FADED : 0);
     if (keep || inst->fade > 0)
         return false;
-    stop(inst);
+    tassel_instance_stop(inst);
     return true;
 }

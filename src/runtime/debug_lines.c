@@ -90,6 +90,11 @@ static void draw_contacts(drawing *d, const lane *l, const segment *s) {
     }
 }
 
+/* Until an update has placed them, and while it is culled, an instance's colliders stand nowhere. */
+static bool colliders_placed(const instance *inst) {
+    return !(inst->flags & (UNSTARTED | CULLED));
+}
+
 static void draw_strand(drawing *d, const lane *l, uint32_t kinds) {
     d->pen.group = l->strand->group;
     for (int joint = 0; joint < l->strand->joint_count; joint++) {
@@ -101,7 +106,7 @@ static void draw_strand(drawing *d, const lane *l, uint32_t kinds) {
         if (kinds & TASSEL_LINE_RADIUS && s.radius > 0)
             tassel_pen_ball(&d->pen, s.to, s.radius, l->group->planar);
         d->pen.kind = TASSEL_LINE_CONTACT;
-        if (kinds & TASSEL_LINE_CONTACT && s.collides && !(d->instance->flags & UNSTARTED))
+        if (kinds & TASSEL_LINE_CONTACT && s.collides && colliders_placed(d->instance))
             draw_contacts(d, l, &s);
     }
 }
@@ -116,9 +121,7 @@ int32_t tassel_instance_debug_lines(tassel_world *world, tassel_instance id, uin
     if (!inst || !point_usable(origin))
         return 0;
     drawing d = {collider_pen(lines, capacity), world, inst, tassel_instance_output_frames(inst, origin), origin};
-    /* Until an update has placed them, and while it is culled, its colliders stand nowhere. */
-    for (int32_t i = 0; kinds & TASSEL_LINE_COLLIDER && !(inst->flags & UNSTARTED) && i < inst->rig->collider_count;
-         i++) {
+    for (int32_t i = 0; kinds & TASSEL_LINE_COLLIDER && colliders_placed(inst) && i < inst->rig->collider_count; i++) {
         placed_collider placed = seen_from(origin, inst->colliders[i].now, inst->origin);
         tassel_pen_collider(&d.pen, &placed);
     }

@@ -4,9 +4,12 @@
 /* Instance sizes from its origin at which the origin follows: floats are still good to a micrometre. */
 #define ORIGIN_LEASH 4.0
 
-static void sit_out(instance *inst) {
+static void sit_out(const tassel_world *world, instance *inst) {
     inst->cluster->stats.skipped_poses++;
     inst->flags &= ~(uint32_t)INPUT_REFUSED;
+    /* The world tells of a change only once: the next update must wake it, and place it in the wind. */
+    if (world->wind_changed || world->colliders_changed)
+        inst->flags |= RETUNED | ROOT_MOVED;
     mark_strands(all_strands(inst), LANES_HELD, true);
 }
 
@@ -89,7 +92,7 @@ bool tassel_instance_prepare(const tassel_world *world, instance *inst, float se
         if ((flags & (FRAMES_DIFFER | FRAMES_PENDING)) == FRAMES_DIFFER)
             tassel_instance_hold_frames(inst);
         if (moved || flags & INPUT_REFUSED) {
-            sit_out(inst);
+            sit_out(world, inst);
             return false;
         }
     }

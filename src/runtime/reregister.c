@@ -127,6 +127,15 @@ static void take_motion(const lane *l, const lane *old) {
         m->adopt(l, old, &anchor);
 }
 
+static void take_forces(const lane *l, const lane *old) {
+    static const enum lane_flag waiting[] = {LANES_FORCED, LANES_FORCED_NOW, LANES_PUSHED, LANES_PUSHED_NOW};
+    for (size_t i = 0; i < sizeof waiting / sizeof *waiting; i++)
+        lane_mark(l, waiting[i], lane_is(old, waiting[i]));
+    set_vec3(header_cell(l, ROW_FORCE), get_vec3(header_cell(old, ROW_FORCE)));
+    for (int j = 0; lane_is(old, LANES_PUSHED) && j < l->strand->joint_count; j++)
+        set_vec3(extra_cell(l, j, EXTRA_PUSH), get_vec3(extra_cell(old, j, EXTRA_PUSH)));
+}
+
 static void take_groups(instance *inst, instance *old, const matching *m) {
     for (int32_t g = 0; g < inst->rig->group_count; g++) {
         const rig_group *group = &inst->rig->groups[g];
@@ -140,9 +149,20 @@ static void take_groups(instance *inst, instance *old, const matching *m) {
             if (kept) {
                 lane from = instance_lane(old, was->first_strand + i);
                 take_motion(&l, &from);
+                take_forces(&l, &from);
             }
         }
     }
+}
+
+/* The output stands until the next good pose. The parts of it that also hold the input are left alone. */
+static void take_output(instance *inst, int32_t bone, const tassel_transform *shown) {
+    bone_role role = inst->rig->roles[bone];
+    inst->pose[bone].rotation = shown->rotation;
+    if (!(role.flags & BONE_OUTPUT))
+        inst->pose[bone] = *shown;
+    else if (role.flags & BONE_MOVES)
+        inst->pose[bone].translation = shown->translation;
 }
 
 static void take_over(tassel_world *world, instance *inst, instance *old, const matching *m) {
@@ -156,6 +176,7 @@ static void take_over(tassel_world *world, instance *inst, instance *old, const 
         if (m->bones[bone] >= 0 && same_rest(inst->rig, bone, old->rig, m->bones[bone])) {
             tassel_transform input = instance_input(old, m->bones[bone]);
             tassel_instance_set_bones(world, inst->id, &bone, &input, 1);
+            take_output(inst, bone, &old->pose[m->bones[bone]]);
         }
     }
     inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED)) | ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | RETUNED |

@@ -66,10 +66,22 @@ static bool catch_up(const tassel_world *world, instance *inst) {
     return true;
 }
 
+static bool warm_strands(const tassel_world *world, strand_range range, float max_seconds, float settle_speed) {
+    instance *inst = range.instance;
+    /* A first pose's own pre-warm is replaced for these strands, and still due for the others. */
+    mark_strands(range, LANES_WARMING, false);
+    if (inst->cluster->has_newborn)
+        tassel_cluster_prewarm(world, inst->cluster);
+    tassel_instance_wake(inst);
+    mark_strands(range, LANES_WARMING, true);
+    bool calm = warm_lanes(world, inst->cluster, min_float(max_seconds, LONGEST_WARM), settle_speed);
+    show(world, inst);
+    return calm;
+}
+
 tassel_status tassel_instance_warm(tassel_world *world, tassel_instance id, int32_t group, float max_seconds,
                                    float settle_speed, bool *settled) {
     strand_range range;
-    bool calm = true;
     if (settled)
         *settled = false;
     tassel_status status = tassel_select_strands(world, id, group, &range, NULL);
@@ -78,19 +90,14 @@ tassel_status tassel_instance_warm(tassel_world *world, tassel_instance id, int3
     instance *inst = range.instance;
     if (!(max_seconds >= 0) || !(settle_speed >= 0 && settle_speed <= 1e6f))
         return TASSEL_ERROR_INVALID;
-    if (!(inst->flags & CULLED)) {
-        if (!catch_up(world, inst))
-            return TASSEL_ERROR_INVALID;
-        /* A first pose's own pre-warm is replaced for these strands, and still due for the others. */
-        mark_strands(range, LANES_WARMING, false);
-        if (inst->cluster->has_newborn)
-            tassel_cluster_prewarm(world, inst->cluster);
-        tassel_instance_wake(inst);
-        mark_strands(range, LANES_WARMING, true);
-        calm = warm_lanes(world, inst->cluster, min_float(max_seconds, LONGEST_WARM), settle_speed);
-        show(world, inst);
-    }
+    /* A pooled character is usually still culled when it is made ready. */
+    bool culled = inst->flags & CULLED;
+    inst->flags &= ~(uint32_t)CULLED;
+    bool usable = catch_up(world, inst);
+    bool calm = usable && warm_strands(world, range, max_seconds, settle_speed);
+    if (culled)
+        tassel_instance_stop(inst);
     if (settled)
         *settled = calm;
-    return TASSEL_OK;
+    return usable ? TASSEL_OK : TASSEL_ERROR_INVALID;
 }

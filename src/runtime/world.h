@@ -255,6 +255,7 @@ void tassel_lane_reset(const lane *l, vec3 velocity);
 /* culling.c */
 void tassel_world_rank_instances(tassel_world *world);
 bool tassel_instance_cull(const tassel_world *world, instance *inst, float seconds);
+void tassel_instance_stop(instance *inst);
 
 /* sleep.c */
 void tassel_lane_set_awake(const lane *l, bool awake);
