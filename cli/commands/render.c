@@ -143,8 +143,7 @@ static const cli_option options[] = {
     {"output", CLI_PATH, "OUT", "a .gif of the motion, or a .png of its last frame", .letter = 'o', .required = true},
     {"view", CLI_TEXT, "NAME|YAW[,PITCH]",
      .help = "three-quarter (default), front, back, left, right, side, back-quarter, top, or degrees from the model's "
-             "front "
-             "toward its left, and above the horizon"},
+             "front toward its left, and above the horizon"},
     {"size", CLI_TEXT, "N|WxH", .help = "pixels of one view; default 512, or 256 with --strip"},
     {"with", CLI_PATH, "FILE", "draw another model on the same clip, such as a wearable's body; may be repeated",
      .repeats = true},
