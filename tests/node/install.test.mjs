@@ -20,6 +20,7 @@ const needsElf = { skip: process.platform !== "linux" && "it reads ELF files" };
 for (const name of Object.keys(process.env)) if (/^(GIT_|MAKE|TASSEL_PACKAGE)/.test(name)) delete process.env[name];
 Object.assign(process.env, {
   CMAKE_BUILD_TYPE: "None",
+  CFLAGS: "-DTASSEL_QUICK_BUILD",
   CMAKE_BUILD_PARALLEL_LEVEL: os.availableParallelism(),
   TASSEL_NO_INSTALL: 1,
 });
@@ -122,7 +123,7 @@ test("the manual's pkg-config command builds a game", needsElf, () => {
 
 test("the manual's compiler command builds the runtime without CMake", () => {
   fs.copyFileSync(version1("runtime.c"), at("clone/game.c"));
-  run(at("clone"), "sh", "-ec", fromManual("-ffp-contract").replace("-O2", "-O0"));
+  run(at("clone"), "sh", "-ec", fromManual("-ffp-contract").replace("-O2", "$CFLAGS"));
   runRuntime(at("clone/a.out"));
 });
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #ifdef __GNUC__
-#ifdef TASSEL_SANITIZED /* forcing checked code inline makes each kernel take minutes to compile */
+#ifdef TASSEL_QUICK_BUILD /* for tests: forced inline, sanitized or unoptimised kernels take minutes to compile */
 #define INLINE static inline __attribute__((unused))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
