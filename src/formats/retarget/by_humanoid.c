@@ -2,6 +2,7 @@
 
 #include "keying.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -246,6 +247,7 @@ tassel_status tassel_retarget_by_humanoid(tassel_model *model, tassel_mannequin 
         to.pivots_on_hips = from.pivots_on_hips = true;
         to.stoop = from.stoop = 0;
     }
+    assert(motion.times);
     fit_travel(&work, model, &to, motion.times[0]);
     if (!moves_hips(&work))
         work.offset = (tassel_vec3){0};

@@ -43,12 +43,14 @@ static bool own_weights(tassel_model *model, tassel_primitive *primitive, uint16
         float sum = 0;
         for (size_t i = first; primitive->joints && i < first + (size_t)influences; i++)
             sum += primitive->weights[i];
-        for (size_t i = first; sum > 0 && i < first + (size_t)influences; i++) {
+        if (!primitive->joints || !(sum > 0)) {
+            (*weights)[first] = 1;
+            continue;
+        }
+        for (size_t i = first; i < first + (size_t)influences; i++) {
             (*joints)[i] = primitive->joints[i];
             (*weights)[i] = fabsf(sum - 1) < 2e-7F ? primitive->weights[i] : primitive->weights[i] / sum;
         }
-        if (!(sum > 0))
-            (*weights)[first] = 1;
     }
     primitive->joints = *joints;
     primitive->weights = *weights;

@@ -2,6 +2,8 @@
 #include "weld/cells.h"
 #include "weld/welded.h"
 
+#include <assert.h>
+
 enum { MOST_CELLS = 200000, MOST_STEPS = 64, MOST_SAMPLES = 8000000 };
 
 typedef struct visit {
@@ -25,6 +27,7 @@ static void visit_cell(grid *cells, tassel_vec3 at, int32_t point) {
     tassel_cell cell = tassel_cell_at(at, mesh->low, cells->side);
     int32_t *list = &cells->lists[tassel_cell_list(cell, 2 * MOST_CELLS + 1)], island = mesh->islands[point];
     for (int32_t i = *list; i; i = cells->visits[i - 1].next) {
+        assert(i <= cells->visit_count && cells->visits);
         visit *earlier = &cells->visits[i - 1];
         if (earlier->cell.x != cell.x || earlier->cell.y != cell.y || earlier->cell.z != cell.z)
             continue;

@@ -266,7 +266,7 @@ static bool restore_pins(stream *s, const instance *inst, int32_t count, bool ap
 
 /* Without `apply` it checks the records and makes room for them, which changes nothing that a host can see. */
 static tassel_status restore_ties(stream s, size_t end, tassel_world *world, bool apply) {
-    for (ties_record record; s.at < end;) {
+    for (ties_record record = {0}; s.at < end;) {
         if (end - s.at < sizeof record)
             return TASSEL_ERROR_INVALID;
         TRANSFER(&s, record);

@@ -1,5 +1,6 @@
 #include "clipping/measurement.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* On a person, so many faces are under a centimetre across, and a finer body changes no depth by a millimetre. */
@@ -110,6 +111,7 @@ static tassel_status prepare(tassel_clipping *c, const tassel_model *model, cons
     tassel_status status = tassel_dress(&c->dressed, &c->arena, model, physics, body, error);
     if (status != TASSEL_OK)
         return status;
+    assert(model && physics);
     c->group_count = physics->group_count;
     c->names = TASSEL_NEW(&c->arena, const char *, c->group_count);
     c->areas = TASSEL_NEW(&c->arena, tassel_buried_area, c->group_count + 1);

@@ -27,7 +27,7 @@ tassel_rig *tassel_player_create_rig(const tassel_player *player, const tassel_p
     tassel_rig *rig = NULL;
     if (status == TASSEL_OK) {
         tassel_group_def *groups = draft.groups;
-        for (int32_t i = 0; groups && i < draft.def.group_count; i++)
+        for (int32_t i = 0; physics && i < draft.def.group_count; i++)
             if (groups[i].solver == TASSEL_WHIP && groups[i].bearer == TASSEL_NO_BONE &&
                 tassel_group_center_bone(&physics->groups[i]) == TASSEL_NO_BONE)
                 groups[i].bearer = tassel_player_bearer(player, tassel_group_root(&groups[i]));

@@ -58,6 +58,7 @@ static bool are_mirrored(const reading *read, int32_t parent, int32_t a, int32_t
 static bool find_pair(const reading *read, int32_t parent, bool on_ground, int32_t pair[2]) {
     float most = -1;
     int32_t tried = 0;
+    pair[0] = pair[1] = -1;
     for (int32_t a = read->nodes[parent].first_child; a >= 0 && tried++ < MOST_SIBLINGS;
          a = read->nodes[a].next_sibling)
         for (int32_t b = read->nodes[a].next_sibling; b >= 0; b = read->nodes[b].next_sibling) {
@@ -69,7 +70,7 @@ static bool find_pair(const reading *read, int32_t parent, bool on_ground, int32
                 pair[1] = b;
             }
         }
-    return most >= 0;
+    return pair[0] >= 0;
 }
 
 static bool has_role(const rig_anatomy *anatomy, rig_role role) {

@@ -1,6 +1,7 @@
 /* Finds chains of bones that the body does not need, and gathers those that share a surface into cloth. */
 #include "rig/rigger.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LEAST_CLOTH_CHAINS = 3 };
@@ -20,6 +21,11 @@ typedef struct survey {
     int32_t *chain_of; /* for each node, or -1 */
     int32_t *sets;
 } survey;
+
+static spare_chain *chain_at(const survey *found, int32_t index) {
+    assert(found->chains && index >= 0 && index < found->chain_count);
+    return &found->chains[index];
+}
 
 static bool is_spare(const rigger *rig, int32_t node) {
     rig_role role = rig->anatomy.roles[node];
@@ -63,7 +69,7 @@ static void list_chains(survey *found) {
         found->chain_of[node] = index;
         if (index < 0)
             continue;
-        spare_chain *chain = &found->chains[index];
+        spare_chain *chain = chain_at(found, index);
         chain->bone_count++;
         chain->area += rig->anatomy.areas[node];
         chain->named |= rig->anatomy.roles[node] == RIG_SWINGS;
@@ -87,7 +93,7 @@ static void meet(spare_chain *chain, int32_t other) {
 
 /* Whether a point is on the half of its chain that swings widely. */
 static bool is_far_down(const survey *found, int32_t point) {
-    const spare_chain *chain = &found->chains[found->chain_of[found->rig->mesh.bones[point]]];
+    const spare_chain *chain = chain_at(found, found->chain_of[found->rig->mesh.bones[point]]);
     tassel_vec3 root = tassel_anatomy_joint(&found->rig->anatomy, chain->root);
     return chain->bone_count > 1 && !chain->forks &&
            tassel_vec3_length(tassel_vec3_sub(found->rig->mesh.points[point], root)) > 0.5F * chain->length;
@@ -102,14 +108,14 @@ static void read_skin(survey *found) {
         int32_t index = found->chain_of[mesh->bones[point]], other = found->chain_of[mesh->bones[next]];
         if (index < 0 || face->tag < 0)
             continue;
-        spare_chain *chain = &found->chains[index];
+        spare_chain *chain = chain_at(found, index);
         tassel_vec3 root = tassel_anatomy_joint(&rig->anatomy, chain->root);
         chain->reach = fmaxf(chain->reach, tassel_vec3_length(tassel_vec3_sub(mesh->points[point], root)));
         chain->chosen |= rig->chosen_pieces[face->tag];
         if (other >= 0 && other != index && is_far_down(found, point) && is_far_down(found, next)) {
             tassel_sets_join(found->sets, index, other);
             meet(chain, other);
-            meet(&found->chains[other], index);
+            meet(chain_at(found, other), index);
         }
     }
 }
