@@ -39,8 +39,7 @@ static int run(const cli_args *args) {
 static const cli_option options[] = {
     {"physics", CLI_PATH, "FILE", "the rig file to edit, or to start from the model's own physics", .required = true},
     {"for", CLI_CHOICE, "TARGET", "vrm has no tapered capsules; default: vrm for a VRM model", .choices = "rig|vrm"},
-    {"output", CLI_PATH, "FILE", "write the result here, or with - to standard output, and leave the file as it is",
-     .letter = 'o'},
+    CLI_EDIT_OUTPUT_OPTION,
     {0},
 };
 

@@ -82,8 +82,7 @@ static const cli_option options[] = {
     {"format", CLI_CHOICE, "NAME", "for a new file (default: rig for *.tassel.json, else what suits the model)",
      .choices = "rig|dcl|townstead"},
     {"stage", CLI_TEXT, "NAME", .help = "the life stage of a Townstead definition"},
-    {"output", CLI_PATH, "FILE", "write the result here, or with - to standard output, and leave the file as it is",
-     .letter = 'o'},
+    CLI_EDIT_OUTPUT_OPTION,
     {0},
 };
 

@@ -76,8 +76,7 @@ static const cli_option options[] = {
     {"clip", CLI_PATH, "NAME|FILE[#NAME]",
      "a clip to play; may be repeated for --to and --least-clipping; default: --motion stop", .repeats = true},
     {"stage", CLI_TEXT, "NAME", .help = "the life stage of a Townstead definition"},
-    {"output", CLI_PATH, "FILE", "write the result here, or with - to standard output, and leave the file as it is",
-     .letter = 'o'},
+    CLI_EDIT_OUTPUT_OPTION,
     {0},
 };
 

@@ -7,6 +7,13 @@
 
 #include <tassel/io.h>
 
+/* For a command's table of options. */
+#define CLI_EDIT_OUTPUT_OPTION                                                                                         \
+    {                                                                                                                  \
+        "output", CLI_PATH, "FILE",                                                                                    \
+            "write the result here, or with - to standard output, and leave the file as it is", .letter = 'o'          \
+    }
+
 /* Starts as all zero. The library fills the last three. */
 typedef struct cli_edit {
     const char *path;

@@ -79,6 +79,10 @@ const tassel_property *tassel_solver_property(tassel_solver solver, const char *
     return tassel_property_find(TASSEL_PART_GROUP, (int32_t)solver, name);
 }
 
+bool tassel_solver_takes_roots(tassel_solver solver) {
+    return tassel_solver_property(solver, "roots") != NULL;
+}
+
 const tassel_property *tassel_radius_property(tassel_solver solver) {
     const tassel_property *property;
     for (int32_t i = 0; (property = tassel_property_at(TASSEL_PART_GROUP, (int32_t)solver, i)); i++)

@@ -41,6 +41,8 @@ const int32_t *tassel_group_roots_of(const tassel_physics_group_entry *group, in
 
 /* NULL if its solver has no such property. */
 const tassel_property *tassel_solver_property(tassel_solver solver, const char *name);
+/* Whether one of its groups joins several chains, which "roots" lists. */
+bool tassel_solver_takes_roots(tassel_solver solver);
 /* The parameter that keeps its nodes from colliders, which is the one in metres. NULL if it hits nothing. */
 const tassel_property *tassel_radius_property(tassel_solver solver);
 int32_t tassel_group_center_bone(const tassel_physics_group_entry *group);

@@ -176,8 +176,8 @@ bool tassel_rig_group_read(tassel_physics_reader *reader, const tassel_json *obj
                            tassel_list_keys(TASSEL_PART_GROUP, solver, 0, INT32_MAX, keys, 1));
 
     const tassel_json *joints = tassel_solver_property(group->solver, "joints") ? given(object, "joints") : NULL;
-    bool usable = tassel_solver_property(group->solver, "roots") ? tassel_read_roots(reader, object, entry)
-                                                                 : read_bones(reader, object, joints, group);
+    bool usable = tassel_solver_takes_roots(group->solver) ? tassel_read_roots(reader, object, entry)
+                                                           : read_bones(reader, object, joints, group);
     reader->bone = usable ? reader->physics->model->nodes[tassel_group_root(group)].name : NULL;
     tassel_rig_group_read_settings(reader, object, entry);
     if (usable && joints)

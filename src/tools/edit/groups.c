@@ -14,10 +14,6 @@ const tassel_json *tassel_groups_list(const tassel_physics_editor *editor) {
     return is_rig(editor) ? tassel_json_find(root, "groups") : tassel_json_find(tassel_townstead_block(root), "chains");
 }
 
-static bool takes_roots(tassel_solver solver) {
-    return tassel_solver_property(solver, "roots") != NULL;
-}
-
 int32_t tassel_solver_named(const char *name) {
     for (int32_t i = 0; name && tassel_solver_name((tassel_solver)i); i++)
         if (tassel_equal_nocase(name, tassel_solver_name((tassel_solver)i)))
@@ -161,7 +157,7 @@ static tassel_status refuse_unknown(tassel_physics_editor *editor, const char *n
 
 static tassel_status add_group(tassel_physics_editor *editor, const char *name, int32_t solver) {
     /* Such a group is given by a wildcard, or by its name and then its roots. */
-    bool by_roots = solver >= 0 && takes_roots((tassel_solver)solver) && strcmp(name, "all") != 0;
+    bool by_roots = solver >= 0 && tassel_solver_takes_roots((tassel_solver)solver) && strcmp(name, "all") != 0;
     int32_t bone = by_roots ? -1 : find_bone(editor, name), holder = bone < 0 ? -1 : holder_of(editor, bone, name);
     if (bone < 0 && !by_roots)
         return refuse_unknown(editor, name);
@@ -189,11 +185,8 @@ static tassel_status add_group(tassel_physics_editor *editor, const char *name, 
 
 /* Each solver's name for how far its bones keep from colliders; NULL if it has none. */
 static const char *radius_key(int32_t solver) {
-    static const char *const names[] = {"hitRadius", "collision", "thickness"};
-    for (int32_t i = 0; solver >= 0 && i < TASSEL_COUNT(names); i++)
-        if (tassel_solver_property((tassel_solver)solver, names[i]))
-            return names[i];
-    return NULL;
+    const tassel_property *radius = solver < 0 ? NULL : tassel_radius_property((tassel_solver)solver);
+    return radius ? radius->info.name : NULL;
 }
 
 static double radius_in(const tassel_json *object, const char *key) {
@@ -284,12 +277,12 @@ static tassel_status join_chains(tassel_physics_editor *editor) {
 }
 
 static tassel_status change_models(tassel_physics_editor *editor, tassel_solver solver) {
-    for (int32_t i = 0; !takes_roots(solver) && i < editor->group_count; i++)
+    for (int32_t i = 0; !tassel_solver_takes_roots(solver) && i < editor->group_count; i++)
         if (editor->selected[i] && tassel_json_find(&tassel_groups_list(editor)->items[i], "roots"))
             return tassel_fail(editor->error, TASSEL_ERROR_INVALID,
                                "\"%s\" is several chains, and a %s group has one root; `tassel tune --to` splits it",
                                editor->handles[i].names[0], tassel_solver_name(solver));
-    tassel_status status = takes_roots(solver) ? join_chains(editor) : TASSEL_OK;
+    tassel_status status = tassel_solver_takes_roots(solver) ? join_chains(editor) : TASSEL_OK;
     double *radii = TASSEL_NEW(editor->arena, double, editor->group_count);
     if (!radii)
         return tassel_out_of_memory(editor->error);

@@ -49,7 +49,7 @@ static void add_sideways(const fitter *f, const tassel_physics_chain *chain, int
 static void survey_chain(const fitter *f, const tassel_physics_chain *chain, float *lengths) {
     const tassel_physics_group_entry *entry = &f->physics->groups[chain->group];
     fit_group *group = &f->groups[chain->group];
-    bool is_sheet = tassel_solver_property(entry->def.solver, "roots") != NULL;
+    bool is_sheet = tassel_solver_takes_roots(entry->def.solver);
     bool has_edges = group->radius->info.type == TASSEL_PARAM_CURVE;
     int32_t root = chain->bones[0], last = root;
     for (int32_t i = 0; i < chain->bone_count; i++) {
@@ -110,7 +110,7 @@ static bool choose_radii(const fitter *f) {
         for (int32_t k = 0; k < group->reach_count; k++)
             longest = fmaxf(longest, group->reaches[k].length);
         float measured = sums[i][1] > 0 ? fminf(sums[i][0] / sums[i][1], longest / 5) : longest / 20;
-        bool is_sheet = tassel_solver_property((tassel_solver)values.kind, "roots") != NULL;
+        bool is_sheet = tassel_solver_takes_roots((tassel_solver)values.kind);
         group->wanted_radius = is_sheet ? own : fmaxf(own, measured);
     }
     return true;

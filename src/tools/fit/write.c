@@ -189,11 +189,14 @@ static void write_group(const fitter *f, int32_t index) {
     for (int32_t i = 0; !has_layer(f, group) && i < f->shape_count; i++)
         if (group->hits[i])
             tassel_buffer_printf(&text, "%s%s", text.size ? ", " : "", shape_name(f, i));
-    const char *items = take_text(f, &text), *radius = radius_json(f, group);
-    if (!items || !radius)
+    const char *items = take_text(f, &text);
+    if (!items)
         return;
     add_to_list(f, object, has_layer(f, group) ? "collisionLayers" : "colliders", items);
     if (f->was_fitted[index] && radius_fits(f, index))
+        return;
+    const char *radius = radius_json(f, group);
+    if (!radius)
         return;
     /* A plain number would only scale the curve that is there. */
     if (*radius != '{' && tassel_json_is(tassel_json_find(object, group->radius->info.name), TASSEL_JSON_OBJECT))

@@ -172,7 +172,7 @@ static void write_joints_if_they_differ(inspector *in, const tassel_physics_grou
 
 static void write_group_bones(inspector *in, int32_t index) {
     /* A sheet is as long as its longest chain. */
-    bool is_sheet = tassel_solver_property(in->physics->groups[index].def.solver, "roots") != NULL;
+    bool is_sheet = tassel_solver_takes_roots(in->physics->groups[index].def.solver);
     double length = 0, longest = 0;
     begin_line(in, "bones", false);
     for (int32_t i = in->layout.first_chain[index]; i < in->layout.first_chain[index + 1]; i++) {

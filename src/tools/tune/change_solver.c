@@ -163,7 +163,7 @@ static tassel_status rewrite(const change *c, bool *removed) {
 }
 
 tassel_status tassel_change_solver(tuner *t, tassel_solver solver) {
-    change c = {t, t->editor, solver, tassel_solver_property(solver, "roots") != NULL,
+    change c = {t, t->editor, solver, tassel_solver_takes_roots(solver),
                 .changing = TASSEL_NEW(t->arena, bool, t->physics->group_count)};
     bool *removed = TASSEL_NEW(t->arena, bool, t->physics->group_count);
     if (!c.changing || !removed || !tassel_lay_out_with_roots(t->physics, t->arena, &c.layout))
