@@ -1,7 +1,7 @@
 // Writes the vectors: node conformance/generate/main.mjs [FOLDER]
 import path from "node:path";
 import { write } from "../../tests/node/support/cli.mjs";
-import { Glb, turn } from "../../tests/node/support/glb.mjs";
+import { turn, vrmHumanoid } from "../../tests/node/support/glb.mjs";
 import { FPS, vectorsFolder } from "../vectors.mjs";
 import { cases, motion } from "./cases.mjs";
 import { play } from "./reference.mjs";
@@ -11,17 +11,8 @@ const FRAMES_BETWEEN_SAMPLES = 4;
 const TOLERANCE_METRES = 0.0001;
 
 function humanoid() {
-  const glb = new Glb();
-  glb.addChain(["hips", "spine", "head"], null, [0, 0.25, 0], [0, 1, 0]);
-  for (const [side, x] of [["left", 1], ["right", -1]]) {
-    glb.addChain(["UpperLeg", "LowerLeg", "Foot"].map((name) => side + name), "hips", [0, -0.45, 0], [0.1 * x, 0, 0]);
-    glb.addChain(["UpperArm", "LowerArm", "Hand"].map((name) => side + name), "spine", [0.2 * x, 0, 0]);
-  }
-  const humanBones = Object.fromEntries(glb.json.nodes.map(({ name }, node) => [name, { node }]));
   const permissions = { avatarPermission: "everyone", commercialUsage: "corporation", allowRedistribution: true, modification: "allowModificationRedistribution" };
-  const meta = { name: "Conformance vector", authors: ["Tassel"], licenseUrl: "https://vrm.dev/licenses/1.0/", ...permissions };
-  glb.json.extensions = { VRMC_vrm: { specVersion: "1.0", meta, humanoid: { humanBones } } };
-  return glb;
+  return vrmHumanoid({ name: "Conformance vector", ...permissions });
 }
 
 function addSleeve(glb, constraint) {

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import { data, degreesBetween, largestGap, needsData, scratch, simulate } from "./support/cli.mjs";
-import { Glb, turn } from "./support/glb.mjs";
+import { Glb, turn, vrmHumanoid } from "./support/glb.mjs";
 import { withoutMissingBones } from "./support/humanoids.mjs";
 import { captureFrame, loadInThree, poser } from "./support/three.mjs";
 
@@ -77,15 +77,7 @@ function dance(glb, hips, head, height) {
 }
 
 function humanoid() {
-  const glb = new Glb();
-  glb.addChain(["hips", "spine", "head"], null, [0, 0.25, 0], [0, 1, 0]);
-  for (const [side, x] of [["left", 1], ["right", -1]]) {
-    glb.addChain(["UpperLeg", "LowerLeg", "Foot"].map((name) => side + name), "hips", [0, -0.45, 0], [0.1 * x, 0, 0]);
-    glb.addChain(["UpperArm", "LowerArm", "Hand"].map((name) => side + name), "spine", [0.2 * x, 0, 0]);
-  }
-  const humanBones = Object.fromEntries(glb.json.nodes.map(({ name }, node) => [name, { node }]));
-  const meta = { name: "Rig", authors: ["Tassel"], licenseUrl: "https://vrm.dev/licenses/1.0/" };
-  glb.json.extensions = { VRMC_vrm: { specVersion: "1.0", meta, humanoid: { humanBones } } };
+  const glb = vrmHumanoid({ name: "Rig" });
   glb.json.extensionsUsed = ["VRMC_vrm", "VRMC_springBone", "VRMC_springBone_extended_collider"];
   glb.addChain(strand, "head", [0, -0.08, -0.01], [0, 0.1, -0.12]);
   return dance(glb, "hips", "head", 1);

@@ -119,5 +119,19 @@ export function hangingChain(names = chainNames) {
   return glb.addClip("sway", 1, [{ node: "Head", path: "translation", at }], 720);
 }
 
+/** The fewest bones that VRM 1.0 allows. */
+export function vrmHumanoid({ name, ...permissions }) {
+  const glb = new Glb();
+  glb.addChain(["hips", "spine", "head"], null, [0, 0.25, 0], [0, 1, 0]);
+  for (const [side, x] of [["left", 1], ["right", -1]]) {
+    glb.addChain(["UpperLeg", "LowerLeg", "Foot"].map((name) => side + name), "hips", [0, -0.45, 0], [0.1 * x, 0, 0]);
+    glb.addChain(["UpperArm", "LowerArm", "Hand"].map((name) => side + name), "spine", [0.2 * x, 0, 0]);
+  }
+  const humanBones = Object.fromEntries(glb.json.nodes.map(({ name }, node) => [name, { node }]));
+  const meta = { name, authors: ["Tassel"], licenseUrl: "https://vrm.dev/licenses/1.0/", ...permissions };
+  glb.json.extensions = { VRMC_vrm: { specVersion: "1.0", meta, humanoid: { humanBones } } };
+  return glb;
+}
+
 /** A quaternion, from a unit axis. */
 export const turn = (axis, radians) => [...axis.map((value) => value * Math.sin(radians / 2)), Math.cos(radians / 2)];
