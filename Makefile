@@ -165,9 +165,12 @@ bench-level: all
 api: all package
 	TASSEL="$(TASSEL)" node tests/api/record.mjs
 
+# The package is built from generated types, and the JavaScript reference from the package.
 generate: checked-folder
-	$(need) web
+	$(need) web npm
 	cmake --build build -j $(JOBS) --target print_table tassel_cli
+	node scripts/generate/main.mjs build/print_table
+	npm run --silent build -- --no-studio
 	node scripts/generate/main.mjs build/print_table build/tassel
 
 pictures: all

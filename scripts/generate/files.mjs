@@ -1,5 +1,6 @@
 import { writeCommands } from "./commands.mjs";
 import { headerPages } from "./headers.mjs";
+import { javascriptPages } from "./javascript.mjs";
 import { code, page, tableOf } from "./markdown.mjs";
 import { writeParameters } from "./parameters.mjs";
 import { writePresets, writeRules } from "./rules.mjs";
@@ -13,6 +14,7 @@ function reference(table, executable) {
     ["parameters.md", "Parameters", "Each key of a group, a collider and the settings.", writeParameters(table)],
     ["presets.md", "Presets", "Values to start from.", writePresets(table)],
     ["rules.md", "Rules", "What `tassel check` finds.", writeRules(table)],
+    ...javascriptPages().map(({ name, file, summary, text }) => [file, code(name), summary, text]),
     ...headerPages().map(({ name, summary, text }) => [`${name}.md`, code(name), summary, text]),
   ];
   const rows = pages.map(([file, title, summary]) => [`[${title}](${file})`, summary]);
@@ -20,9 +22,14 @@ function reference(table, executable) {
   return [["README.md", index], ...pages.map(([file, , , text]) => [file, text])];
 }
 
-/** The text of each generated file, by its path from the project's root. `executable` is the built `tassel`. */
-export const generatedFiles = (table, executable) => ({
+/** The text of each generated file that the npm package is built from, by its path from the project's root. */
+export const generatedSources = (table) => ({
   "schema/rig.schema.json": writeSchema(table),
   "js/src/runtime/generated.ts": writeTypes(table),
+});
+
+/** Those and the reference, which needs the built package. `executable` is the built `tassel`. */
+export const generatedFiles = (table, executable) => ({
+  ...generatedSources(table),
   ...Object.fromEntries(reference(table, executable).map(([name, text]) => [`docs/reference/${name}`, text])),
 });

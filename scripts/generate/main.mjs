@@ -1,8 +1,10 @@
-// make generate. Its arguments are the built programs print_table and tassel.
+// make generate. Its arguments are the built programs print_table and, for the reference too, tassel.
 import fs from "node:fs";
-import { generatedFiles } from "./files.mjs";
+import { generatedFiles, generatedSources } from "./files.mjs";
 import { readTable } from "./table.mjs";
 
-for (const [name, text] of Object.entries(generatedFiles(readTable(process.argv[2]), process.argv[3]))) {
+const [printTable, executable] = process.argv.slice(2);
+const table = readTable(printTable);
+for (const [name, text] of Object.entries(executable ? generatedFiles(table, executable) : generatedSources(table))) {
   fs.writeFileSync(new URL(`../../${name}`, import.meta.url), text);
 }

@@ -1,14 +1,8 @@
 // What the npm package exports, as TypeScript reads its built declarations.
-import fs from "node:fs";
-import path from "node:path";
 import ts from "typescript";
-import { root } from "../node/support/cli.mjs";
+import { readDeclarations } from "../../scripts/generate/declarations.mjs";
 
 const printer = ts.createPrinter({ removeComments: true });
-const isOurs = (node) => node.getSourceFile().fileName.startsWith(path.join(root, "js/dist"));
-const isPublic = (node) =>
-  !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier) &&
-  !(node.name && ts.isPrivateIdentifier(node.name));
 
 // How a function takes its options apart is its own business.
 function print(node) {
@@ -20,15 +14,15 @@ function print(node) {
 }
 
 // With inherited members, since a base class need not be exported itself.
-function describeMembers(checker, symbol, node, exportedNames) {
+function describeMembers({ checker, isOurs, isPublic, isExported }, symbol, node) {
   const inherited = checker.getDeclaredTypeOfSymbol(symbol).getProperties();
   const members = [...node.members, ...inherited.flatMap((member) => member.declarations ?? [])];
   const title = `${ts.isClassDeclaration(node) ? "class" : "interface"} ${node.name.text}`;
   const bases = (node.heritageClauses ?? [])
     .flatMap(({ types }) => types)
     .filter((base) => {
-      const declaration = checker.getTypeAtLocation(base).symbol.declarations[0];
-      return !isOurs(declaration) || exportedNames.has(declaration.name.text);
+      const { symbol } = checker.getTypeAtLocation(base);
+      return !isOurs(symbol.declarations[0]) || isExported(symbol);
     });
   return [
     title,
@@ -37,11 +31,10 @@ function describeMembers(checker, symbol, node, exportedNames) {
   ];
 }
 
-function describeExport(checker, exported, exportedNames) {
-  const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+function describeExport(declared, exported) {
+  const symbol = declared.symbolOf(exported);
   return symbol.declarations.flatMap((node) => {
-    if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node))
-      return describeMembers(checker, symbol, node, exportedNames);
+    if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) return describeMembers(declared, symbol, node);
     if (ts.isTypeAliasDeclaration(node) && ts.isUnionTypeNode(node.type))
       return node.type.types.map((choice) => `type ${exported.name} | ${print(choice)}`);
     return ts.isVariableDeclaration(node) ? `const ${print(node)}` : print(node);
@@ -49,26 +42,13 @@ function describeExport(checker, exported, exportedNames) {
 }
 
 export function describeNpm() {
-  const { name, exports, bin } = JSON.parse(fs.readFileSync(path.join(root, "package.json")));
-  const entries = Object.entries(exports).map(([key, { types }]) => ({
-    specifier: name + key.slice(1),
-    file: types && path.join(root, types),
-  }));
-  const typed = entries.filter(({ file }) => file);
-  const program = ts.createProgram(
-    typed.map(({ file }) => file),
-    { module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022, types: [] },
-  );
-  const checker = program.getTypeChecker();
-  const exportsOf = (file) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
-  const exportedNames = new Set(typed.flatMap(({ file }) => exportsOf(file).map(({ name }) => name)));
+  const declared = readDeclarations();
+  const { name, exports, bin } = declared.manifest;
   return [
     ...Object.keys(bin).map((command) => `bin ${command}`),
-    ...entries.map(({ specifier }) => `entry ${specifier}`),
-    ...typed.flatMap(({ specifier, file }) =>
-      exportsOf(file)
-        .flatMap((exported) => describeExport(checker, exported, exportedNames))
-        .map((line) => `${specifier} ${line}`),
+    ...Object.keys(exports).map((key) => `entry ${name}${key.slice(1)}`),
+    ...declared.entries.flatMap(({ specifier, exports }) =>
+      exports.flatMap((exported) => describeExport(declared, exported)).map((line) => `${specifier} ${line}`),
     ),
   ];
 }

@@ -20,6 +20,14 @@ test("the generated files are fresh", () => {
     assert.ok(fs.readFileSync(path.join(root, name), "utf8") === text, `${name} is stale: run \`make generate\``);
 });
 
+test("the JavaScript reference has each name that the package really exports", async () => {
+  for (const entry of ["tassel", "tassel/three", "tassel/play"]) {
+    const text = fs.readFileSync(path.join(root, `docs/reference/${entry.replace("/", "-")}.js.md`), "utf8");
+    const names = Object.keys(await import(entry));
+    assert.deepEqual(names.filter((name) => !new RegExp(`#(class|function|const)-${name.toLowerCase()}\\)`).test(text)), []);
+  }
+});
+
 test("the schema refuses mistakes", () => {
   const isValid = compile(table);
   const spring = { model: "spring", root: "Hair" };
