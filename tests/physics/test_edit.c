@@ -128,7 +128,9 @@ static void rekeying_goes_by_bone_name(void **state) {
 static void what_would_not_work_is_refused(void **state) {
     (void)state;
     static const char dcl[] = "{'version': 1, 'models': {}}",
-                      rig[] = "{'groups': [{'model': 'verlet', 'root': 'Cape'}]}";
+                      rig[] = "{'groups': [{'model': 'verlet', 'root': 'Cape'}]}",
+                      cloth[] =
+                          "{'version': 2, 'groups': [{'model': 'cloth', 'name': 'hair', 'roots': ['Cape', 'Tail_1']}]}";
     static const char *const cases[][4] = {{dcl, "all", "stiffness=5", "give a number from 0 to 4"},
                                            {dcl, "all", "hitRadius=1", "a rig file does"},
                                            {dcl, "all", "center=Hair_springBone_2", "cannot be a spring bone"},
@@ -137,6 +139,13 @@ static void what_would_not_work_is_refused(void **state) {
                                            {rig, "Cape_1", "mass=1", "is part of the group \"Cape\""},
                                            {rig, "Tial_1", "drag=1", "did you mean \"Tail_1\"?"},
                                            {rig, "0", "elasticty=1", "did you mean \"elasticity\"?"},
+                                           {rig, "0", "drag=1", "here \"damping\" does that job"},
+                                           {cloth, "hair", "stiffness=1", "here \"firmness\" does that job"},
+                                           {cloth, "hair", "hitRadius=1", "here \"thickness\" does that job"},
+                                           {cloth, "Hair", "air=1", "did you mean \"hair\"?"},
+                                           {cloth, "hairs", "air=1", "did you mean \"hair\"?"},
+                                           {rig, "Cape_3", "mass=1", "did you mean \"Cape\"?"},
+                                           {rig, "hat", "mass=1", "give all, or one of 0 (Cape)"},
                                            {rig, "0", "solver=whip", "write model=NAME"},
                                            {rig, "0", "mass", "not NAME=VALUE"},
                                            {rig, "Hips", "model=verlet", "would not load"},

@@ -113,6 +113,7 @@ static void what_can_still_run_is_a_warning(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {SPRING("'stifness': 1"), "unknown key \"stifness\" is ignored; did you mean \"stiffness\"?"},
+        {VERLET("'hitRadius': 0.1"), "\"hitRadius\" is ignored; here \"collision\" does that job"},
         {SPRING("'stiffness': 9"), "stiffness is 9, which is out of range; give a number from 0 to 4"},
         {"{'colliders': [{'shape': 'plane', 'layers': ['body']}], 'groups': [{'model': 'spring', 'root': 'Cape', "
          "'collisionLayers': ['Body']}]}",

@@ -155,6 +155,11 @@ bool tassel_read_choice(tassel_json_reader *reader, const tassel_json *value, co
 
 void tassel_read_check_keys(tassel_json_reader *reader, const tassel_json *object, const char *const *known,
                             int32_t count) {
+    tassel_read_check_keys_with(reader, object, known, count, NULL);
+}
+
+void tassel_read_check_keys_with(tassel_json_reader *reader, const tassel_json *object, const char *const *known,
+                                 int32_t count, tassel_counterpart_finder *find_counterpart) {
     for (int32_t i = 0; tassel_json_is(object, TASSEL_JSON_OBJECT) && i < object->count && !reader->status; i++) {
         const tassel_json *member = &object->items[i];
         int32_t k = 0;
@@ -167,9 +172,11 @@ void tassel_read_check_keys(tassel_json_reader *reader, const tassel_json *objec
                                  "duplicate key: \"%s\" and \"%s\" are the same; keep one of the two", member->key,
                                  used->key);
         } else if (reader->warnings->count <= TASSEL_MAX_WARNINGS) {
+            const char *counterpart = find_counterpart ? find_counterpart(member->key, known, count) : NULL;
             tassel_suggestion nearest = tassel_suggest_among(member->key, known, count);
             tassel_read_warn(reader, member, "unknown key \"%.100s\" is ignored%s", member->key,
-                             tassel_suggest_text(&nearest));
+                             counterpart ? tassel_counterpart_text(&nearest, counterpart)
+                                         : tassel_suggest_text(&nearest));
         }
     }
 }

@@ -31,6 +31,11 @@ bool tassel_read_is(tassel_json_reader *reader, const tassel_json *value, tassel
 /* Warns of each key that is not one of `known`, with the nearest that is. Two spellings of one key are an error. */
 void tassel_read_check_keys(tassel_json_reader *reader, const tassel_json *object, const char *const *known,
                             int32_t count);
+/* The one of `known` that does the job of an unknown key, or NULL. */
+typedef const char *tassel_counterpart_finder(const char *key, const char *const *known, int32_t count);
+/* The same, but a key that has a counterpart is told of that. */
+void tassel_read_check_keys_with(tassel_json_reader *reader, const tassel_json *object, const char *const *known,
+                                 int32_t count, tassel_counterpart_finder *find_counterpart);
 
 /* At a value, as tassel_json_fail and tassel_json_warn. Both `fail` and `out_of_memory` return false. */
 bool tassel_read_fail(tassel_json_reader *reader, const tassel_json *value, const char *format, ...)

@@ -80,6 +80,10 @@ const char *tassel_suggest_text(tassel_suggestion *suggestion) {
     return tassel_format(suggestion->text, sizeof suggestion->text, "; did you mean \"%.160s\"?", suggestion->best);
 }
 
+const char *tassel_counterpart_text(tassel_suggestion *suggestion, const char *counterpart) {
+    return tassel_format(suggestion->text, sizeof suggestion->text, "; here \"%.160s\" does that job", counterpart);
+}
+
 tassel_suggestion tassel_suggest_among(const char *given, const char *const *names, int32_t count) {
     tassel_suggestion suggestion = tassel_suggest(given);
     for (int32_t i = 0; i < count; i++)

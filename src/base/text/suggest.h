@@ -20,6 +20,8 @@ void tassel_suggest_offer(tassel_suggestion *suggestion, const char *name);
 bool tassel_suggest_is_close(const tassel_suggestion *suggestion);
 /* To end a message with: `; did you mean "Head"?`, or "" if nothing was alike. */
 const char *tassel_suggest_text(tassel_suggestion *suggestion);
+/* In place of that, for a name that is right elsewhere: `; here "firmness" does that job`. */
+const char *tassel_counterpart_text(tassel_suggestion *suggestion, const char *counterpart);
 /* Begins, and offers each of `names`. */
 tassel_suggestion tassel_suggest_among(const char *given, const char *const *names, int32_t count);
 

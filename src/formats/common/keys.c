@@ -23,6 +23,28 @@ int32_t tassel_list_keys(tassel_part part, int32_t kind, uint32_t traits, int32_
     return count;
 }
 
+static bool is_listed(const char *key, const char *const *names, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        if (tassel_equal_nocase(key, names[i]))
+            return true;
+    return false;
+}
+
+const char *tassel_find_counterpart(const char *key, const char *const *known, int32_t count) {
+    static const struct {
+        int32_t count;
+        const char *names[4];
+    } jobs[] = {{3, {"firmness", "elasticity", "stiffness"}},
+                {2, {"damping", "drag"}},
+                {4, {"gravity", "constantAcceleration", "gravityPower", "gravityDir"}},
+                {3, {"thickness", "collision", "hitRadius"}}};
+    for (int32_t job = 0; job < TASSEL_COUNT(jobs); job++)
+        for (int32_t i = 0; i < jobs[job].count && is_listed(key, jobs[job].names, jobs[job].count); i++)
+            if (is_listed(jobs[job].names[i], known, count))
+                return jobs[job].names[i];
+    return NULL;
+}
+
 int32_t tassel_solver_names(const char *names[TASSEL_MAX_KEYS]) {
     int32_t count = 0;
     while ((names[count] = tassel_solver_name((tassel_solver)count)))

@@ -18,6 +18,8 @@ tassel_key tassel_key_of(const tassel_property *property);
  * `version`. Gives the new count. */
 int32_t tassel_list_keys(tassel_part part, int32_t kind, uint32_t traits, int32_t version,
                          const char *names[TASSEL_MAX_KEYS], int32_t count);
+/* For a parameter of another solver: the one of `known` that does its job. Otherwise NULL. */
+const char *tassel_find_counterpart(const char *key, const char *const *known, int32_t count);
 /* Fills `names` and gives the count. */
 int32_t tassel_solver_names(const char *names[TASSEL_MAX_KEYS]);
 /* As in: "spring", "whip" or "verlet". */

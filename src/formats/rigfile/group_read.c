@@ -172,8 +172,8 @@ bool tassel_rig_group_read(tassel_physics_reader *reader, const tassel_json *obj
                                 "a %s group needs \"version\": %d at the top of the file",
                                 tassel_solver_name((tassel_solver)solver), needed);
     *group = tassel_default_group_def((tassel_solver)solver);
-    tassel_read_check_keys(&reader->json, object, keys,
-                           tassel_list_keys(TASSEL_PART_GROUP, solver, 0, INT32_MAX, keys, 1));
+    int32_t key_count = tassel_list_keys(TASSEL_PART_GROUP, solver, 0, INT32_MAX, keys, 1);
+    tassel_read_check_keys_with(&reader->json, object, keys, key_count, tassel_find_counterpart);
 
     const tassel_json *joints = tassel_solver_property(group->solver, "joints") ? given(object, "joints") : NULL;
     bool usable = tassel_solver_takes_roots(group->solver) ? tassel_read_roots(reader, object, entry)

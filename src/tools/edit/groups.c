@@ -1,5 +1,6 @@
 /* Gets a rig file or Townstead's block ready for an edit: finds the groups, adds one, or changes its model. */
 #include "edit/editor.h"
+#include "text/suggest.h"
 #include "text/text.h"
 #include "townstead/physics_block.h"
 
@@ -136,6 +137,24 @@ static void write_new_group(tassel_physics_editor *editor, tassel_json_writer *j
     tassel_json_end_object(json);
 }
 
+/* In a file that has groups, a name most likely means one of them. A bone is offered only if it is close. */
+static tassel_status refuse_among_groups(tassel_physics_editor *editor, const char *name, const char *like) {
+    tassel_suggestion group = tassel_suggest(name), bone = group;
+    for (int32_t i = 0; i < editor->group_count; i++)
+        tassel_suggest_offer(&group, editor->handles[i].names[0]);
+    tassel_suggest_offer(&bone, like);
+    if (!like || !name[strspn(name, "0123456789")] || !tassel_suggest_is_close(&bone) || group.cost <= bone.cost)
+        return tassel_group_unknown(editor->handles, editor->group_count, name, editor->error);
+    int32_t index = find_bone(editor, like), holder = index < 0 ? -1 : holder_of(editor, index, like);
+    if (holder >= 0)
+        return tassel_fail(editor->error, TASSEL_ERROR_NOT_FOUND, "there is no group \"%.100s\"; did you mean \"%s\"?",
+                           name, editor->handles[holder].names[0]);
+    char choices[500];
+    return tassel_fail(editor->error, TASSEL_ERROR_NOT_FOUND,
+                       "there is no group or bone \"%.100s\"; give %s. To start a group, did you mean \"%.160s\"?",
+                       name, tassel_group_choices(editor->handles, editor->group_count, choices, sizeof choices), like);
+}
+
 static tassel_status refuse_unknown(tassel_physics_editor *editor, const char *name) {
     const char *file = editor->json.document.name, *like = tassel_bone_like(editor->model, name);
     if (strcmp(name, "all") == 0)
@@ -146,8 +165,8 @@ static tassel_status refuse_unknown(tassel_physics_editor *editor, const char *n
     if (strchr(name, '*'))
         return tassel_fail(editor->error, TASSEL_ERROR_NOT_FOUND,
                            "no group of %s fits \"%.100s\"; wildcards choose among groups, and start none", file, name);
-    if (editor->group_count && (!like || !name[strspn(name, "0123456789")]))
-        return tassel_group_unknown(editor->handles, editor->group_count, name, editor->error);
+    if (editor->group_count)
+        return refuse_among_groups(editor, name, like);
     if (like)
         return tassel_fail(editor->error, TASSEL_ERROR_NOT_FOUND,
                            "there is no group or bone \"%.100s\"; did you mean \"%s\"?", name, like);

@@ -84,6 +84,7 @@ tassel_status tassel_setting_unknown(unsigned solvers, const char *name, tassel_
     tassel_buffer model_list = tassel_buffer_over(models, sizeof models),
                   param_list = tassel_buffer_over(params, sizeof params);
     tassel_suggestion nearest = tassel_suggest(name);
+    const char *counterpart = NULL;
     for (int32_t i = 0; tassel_solver_name((tassel_solver)i); i++) {
         if (!(solvers & (1u << i)))
             continue;
@@ -97,9 +98,13 @@ tassel_status tassel_setting_unknown(unsigned solvers, const char *name, tassel_
                 tassel_buffer_printf(&param_list, "%s%s", param_list.size ? ", " : "; try ", property->info.name);
         }
         tassel_suggest_offer(&nearest, "model");
+        const char *keys[TASSEL_MAX_KEYS];
+        int32_t key_count = tassel_list_keys(TASSEL_PART_GROUP, i, TASSEL_TRAIT_PARAMETER, INT32_MAX, keys, 0);
+        counterpart = counterpart ? counterpart : tassel_find_counterpart(name, keys, key_count);
     }
+    const char *advice = nearest.best ? tassel_suggest_text(&nearest) : params;
     return tassel_fail(error, TASSEL_ERROR_NOT_FOUND, "a %s group has no parameter \"%.100s\"%s", models, name,
-                       nearest.best ? tassel_suggest_text(&nearest) : params);
+                       counterpart ? tassel_counterpart_text(&nearest, counterpart) : advice);
 }
 
 static bool write_number(tassel_json_writer *writer, const char *text, size_t length) {
@@ -230,22 +235,29 @@ int32_t tassel_groups_select(const tassel_group_handle *handles, int32_t count, 
     return found;
 }
 
+const char *tassel_group_choices(const tassel_group_handle *handles, int32_t count, char *text, size_t size) {
+    tassel_buffer list = tassel_buffer_over(text, size);
+    for (int32_t i = 0; i < count && i < 8; i++)
+        tassel_buffer_printf(&list, "%s%d (%.50s)", i ? ", " : "all, or one of ", handles[i].index,
+                             handles[i].names[0]);
+    tassel_buffer_string(&list, count > 8 ? " ..." : "");
+    return text;
+}
+
 tassel_status tassel_group_unknown(const tassel_group_handle *handles, int32_t count, const char *text,
                                    tassel_error *error) {
-    char known[500];
-    tassel_buffer list = tassel_buffer_over(known, sizeof known);
     tassel_suggestion nearest = tassel_suggest(text);
     double index;
     for (int32_t i = 0; i < count; i++) {
         for (int32_t k = 0; k < TASSEL_COUNT(handles->names) && !is_index(text, &index); k++)
             tassel_suggest_offer(&nearest, handles[i].names[k]);
         tassel_suggest_offer(&nearest, handles[i].shared_settings);
-        if (i < 8)
-            tassel_buffer_printf(&list, "%s%d (%.50s)", i ? ", " : "; give all, or one of ", handles[i].index,
-                                 handles[i].names[0]);
     }
-    tassel_suggest_offer(&nearest, count ? "all" : NULL);
-    tassel_buffer_string(&list, count > 8 ? " ..." : "");
-    return tassel_fail(error, TASSEL_ERROR_NOT_FOUND, "there is no group \"%.100s\"%s", text,
-                       nearest.best ? tassel_suggest_text(&nearest) : known);
+    /* In a short word, a far likeness is chance: "hair" is not "Skirt". */
+    if (tassel_suggest_is_close(&nearest) || count == 0)
+        return tassel_fail(error, TASSEL_ERROR_NOT_FOUND, "there is no group \"%.100s\"%s", text,
+                           tassel_suggest_text(&nearest));
+    char choices[500];
+    return tassel_fail(error, TASSEL_ERROR_NOT_FOUND, "there is no group \"%.100s\"; give %s", text,
+                       tassel_group_choices(handles, count, choices, sizeof choices));
 }

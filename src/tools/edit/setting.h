@@ -54,6 +54,8 @@ tassel_status tassel_physics_select(const tassel_physics *physics, tassel_arena 
                                     bool *selected, tassel_error *error);
 /* Whether `text` means this group only through its shared settings. */
 bool tassel_group_is_named_by_settings(const tassel_group_handle *handle, const char *text);
+/* As in: all, or one of 0 (Hair), 1 (Skirt). */
+const char *tassel_group_choices(const tassel_group_handle *handles, int32_t count, char *text, size_t size);
 tassel_status tassel_group_unknown(const tassel_group_handle *handles, int32_t count, const char *text,
                                    tassel_error *error);
 
