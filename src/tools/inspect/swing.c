@@ -132,6 +132,13 @@ static void note_settling(const watch *w, tassel_swing *peaks) {
     }
 }
 
+double tassel_seconds_held(const tassel_swing *figures, int32_t group_count) {
+    double longest = 0;
+    for (int32_t i = 0; i < group_count; i++)
+        longest = fmax(longest, figures[i].settle_seconds < 0 ? longest_hold : figures[i].settle_seconds);
+    return longest + calm_enough;
+}
+
 static bool start(watch *w, const tassel_physics *physics, const tassel_play_options *options, tassel_error *error) {
     w->run = tassel_run_create(physics->model, physics, options, error);
     /* Idle sway never ends, and is no answer to the motion. A rig with no `whip` refuses this, which is as good. */

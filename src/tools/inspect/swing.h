@@ -14,5 +14,7 @@ typedef struct tassel_swing_figures {
 tassel_status tassel_measure_swing_figures(const tassel_model *model, const tassel_physics *physics,
                                            const tassel_play_options *options, tassel_swing_figures figures,
                                            tassel_error *error);
+/* How long a pose had to be held still to measure these. */
+double tassel_seconds_held(const tassel_swing *figures, int32_t group_count);
 
 #endif

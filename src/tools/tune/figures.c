@@ -1,10 +1,12 @@
 /* The goals that `inspect` measures: settling time, swing and sag. */
+#include "inspect/swing.h"
 #include "tune/tuner.h"
 
 enum { SETTLE, SWING, SAG, FIGURES };
 
 static const double aimed_within = 0.03, reached_within = 0.1;
 static const double never_settles = 30; /* s */
+static const double usual_holds = 10;   /* s: measuring also holds the first pose, and the last, until all is still */
 static const double drift_cost = 0.02;
 
 /* Errors are shares of at least `least`, which the measure can still tell apart. */
@@ -18,6 +20,7 @@ typedef struct gauge {
     tassel_swing *sags, *swings;
     double (*first)[FIGURES]; /* for each group, before tuning */
     bool has_first;
+    double work_a_second;
 } gauge;
 
 static tassel_status measure(const tuner *t, const gauge *g) {
@@ -53,6 +56,9 @@ static tassel_status try_out(tuner *t, void *context, tune_score *scores) {
                 score->drift += drift_cost * fabs(log((value + slack) / (before + slack)));
         }
     }
+    int32_t count = t->physics->group_count;
+    double held = tassel_seconds_held(g->sags, count) + tassel_seconds_held(g->swings, count);
+    t->extra_work = fmax(held - usual_holds, 0) * g->work_a_second;
     g->has_first = true;
     return status;
 }
@@ -92,16 +98,13 @@ tassel_status tassel_tune_figures(tuner *t) {
                TASSEL_NEW(t->arena, tassel_swing, count),
                TASSEL_NEW(t->arena, tassel_swing, count),
                tassel_arena_allocate(t->arena, (size_t)count, sizeof *g.first),
-               false};
+               false,
+               0};
     if (t->arena->failed)
         return tassel_out_of_memory(t->editor->error);
-    /* Measuring also holds the first pose, and the last, until all is still. */
-    tune_goal goal = {TUNE_FEEL | (options->sag >= 0 ? TUNE_PULL : 0),
-                      false,
-                      0.03,
-                      tassel_tuner_work(t, t->motions, 10),
-                      try_out,
-                      &g};
+    double work = tassel_tuner_work(t, t->motions, usual_holds);
+    g.work_a_second = tassel_tuner_work(t, t->motions, usual_holds + 1) - work;
+    tune_goal goal = {TUNE_FEEL | (options->sag >= 0 ? TUNE_PULL : 0), false, 0.03, work, try_out, &g};
     if (tassel_tuner_search(t, &goal) != TASSEL_OK || measure(t, &g) != TASSEL_OK)
         return t->editor->error->status;
     for (int32_t i = 0; i < count; i++)

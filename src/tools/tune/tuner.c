@@ -29,6 +29,16 @@ tassel_status tassel_tuner_load(tuner *t) {
     return t->physics ? TASSEL_OK : t->editor->error->status;
 }
 
+/* For one joint. Holding a strand to its pins costs several times as much as moving it. */
+static double work_of_step(const tassel_physics *physics, int32_t group) {
+    bool is_pinned = false;
+    if (group < physics->group_count) {
+        tassel_described values = tassel_group_values(&physics->groups[group]);
+        is_pinned = tassel_value_of(&values, &tassel_group_pins).whole > 0;
+    }
+    return (is_pinned ? 0.6 : 0.1) + 0.02 * physics->collider_count;
+}
+
 double tassel_tuner_work(const tuner *t, const tassel_play_options *motion, double extra_seconds) {
     const tassel_model *model = t->physics->model;
     double clip = tassel_model_clip_duration(model, motion->clip), usual = clip > 0 ? clip : 4;
@@ -37,13 +47,12 @@ double tassel_tuner_work(const tuner *t, const tassel_play_options *motion, doub
     tassel_error error = {0};
     tassel_rig *rig = tassel_physics_create_rig(t->physics, &error);
     t->arena->failed |= error.status == TASSEL_ERROR_MEMORY;
-    double steps = 0;
+    double work_a_second = 0;
     tassel_group_info group;
     for (int32_t i = 0; rig && tassel_rig_group(rig, i, &group, NULL) == TASSEL_OK; i++)
-        steps += (double)group.joint_count * group.rate;
+        work_a_second += (double)group.joint_count * group.rate * work_of_step(t->physics, i);
     tassel_rig_destroy(rig);
-    return frames * (3 + (clip > 0 ? 0.15 : 0.08) * model->node_count) +
-           seconds * steps * (0.1 + 0.02 * t->physics->collider_count);
+    return frames * (3 + (clip > 0 ? 0.15 : 0.08) * model->node_count) + seconds * work_a_second;
 }
 
 static int32_t find_handle(const tuner *t, int32_t group) {
@@ -183,12 +192,14 @@ static tassel_status search_all(const session *s) {
     }
     if (status != TASSEL_OK || is_met(s))
         return status;
-    int32_t trials = (int32_t)fmin(fmax(work_budget / s->goal->trial_work, FEWEST_TRIALS), MOST_TRIALS);
-    for (int32_t i = 0; status == TASSEL_OK && i < trials && (i < FEWEST_TRIALS || !is_met(s)); i++) {
-        double done = t->progress_from + (t->progress_to - t->progress_from) * i / trials;
+    double spent = 0; /* of the budget, from 0 to 1 */
+    for (int32_t i = 0; status == TASSEL_OK && (i < FEWEST_TRIALS || (spent < 1 && !is_met(s))); i++) {
+        double done = t->progress_from + (t->progress_to - t->progress_from) * spent;
         if (t->options->progress && !t->options->progress(t->options->context, done))
             return tassel_fail(t->editor->error, TASSEL_ERROR_CANCELLED, "tuning was stopped before its end");
-        status = take_step(s, i % TRIALS_BETWEEN_LEAPS == TRIALS_BETWEEN_LEAPS - 1 && i < trials * 3 / 4);
+        status = take_step(s, i % TRIALS_BETWEEN_LEAPS == TRIALS_BETWEEN_LEAPS - 1 && spent < 0.75);
+        spent +=
+            fmin(fmax((s->goal->trial_work + t->extra_work) / work_budget, 1.0 / MOST_TRIALS), 1.0 / FEWEST_TRIALS);
     }
     for (int32_t knob = 0; status == TASSEL_OK && knob < most_knobs; knob++)
         status = undo_knob(s, knob);
@@ -216,6 +227,7 @@ static tassel_status write_best(const session *s) {
 
 tassel_status tassel_tuner_search(tuner *t, const tune_goal *goal) {
     session s = {t, goal, NULL, NULL};
+    t->extra_work = 0;
     if (!form_teams(&s))
         return tassel_out_of_memory(t->editor->error);
     tassel_status status = search_all(&s);

@@ -31,6 +31,7 @@ typedef struct tuner {
     tassel_physics *physics; /* the file's, with each trial's values */
     tune_group *groups;
     int32_t team_count;
+    double extra_work; /* what the last trial took beyond its goal's `trial_work` */
 } tuner;
 
 typedef struct tune_goal {
