@@ -18,6 +18,14 @@ static inline tassel_vec3 tassel_vec3_sub(tassel_vec3 a, tassel_vec3 b) {
     return (tassel_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
+static inline tassel_vec3 tassel_vec3_min(tassel_vec3 a, tassel_vec3 b) {
+    return (tassel_vec3){fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z)};
+}
+
+static inline tassel_vec3 tassel_vec3_max(tassel_vec3 a, tassel_vec3 b) {
+    return (tassel_vec3){fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)};
+}
+
 static inline tassel_vec3 tassel_vec3_scale(tassel_vec3 a, float s) {
     return (tassel_vec3){a.x * s, a.y * s, a.z * s};
 }

@@ -13,6 +13,7 @@ typedef struct tassel_physics_reader {
     tassel_map collider_names, shared_names;
     int32_t version; /* of the rig file: keys that are newer mean nothing in it */
     int32_t wildcard_count;
+    float model_scale;       /* by which the ranges of lengths grow; 0 until it is needed */
     int32_t whip_bone_count; /* in whips that are given by their root */
     char subject[160];       /* starts each problem's message, as "chain 0: " does; may be empty */
     const char *bone;        /* the one that a problem with a value is about; may be NULL */

@@ -147,12 +147,41 @@ static void read_curve(tassel_physics_reader *reader, const tassel_param_info *p
     }
 }
 
+/* 1 for a skeleton up to 4 m across, 10 up to 40 m, and so on. */
+static float measure_scale(const tassel_model *model, tassel_arena *arena) {
+    static const float largest_usual_size = 4, largest_scale = 1e6F;
+    tassel_mat4 *world = TASSEL_NEW(arena, tassel_mat4, model->node_count);
+    if (!world || !model->order || model->node_count == 0)
+        return 1;
+    tassel_model_world_matrices(model, NULL, world);
+    tassel_vec3 low = tassel_mat4_translation(&world[0]), high = low;
+    for (int32_t i = 1; i < model->node_count; i++) {
+        low = tassel_vec3_min(low, tassel_mat4_translation(&world[i]));
+        high = tassel_vec3_max(high, tassel_mat4_translation(&world[i]));
+    }
+    float size = tassel_vec3_length(tassel_vec3_sub(high, low)), scale = 1;
+    while (size > largest_usual_size * scale && scale < largest_scale)
+        scale *= 10;
+    return scale;
+}
+
+/* A spring's two forces are distances a second, though they have no unit. */
+static bool grows_with_model(const tassel_property *property) {
+    return property == tassel_solver_property(TASSEL_SPRING, "stiffness") ||
+           property == tassel_solver_property(TASSEL_SPRING, "gravityPower") || strcmp(property->info.unit, "m") == 0;
+}
+
 static bool read_numbers(tassel_physics_reader *reader, const tassel_property *property, const tassel_json *json,
                          tassel_value *value) {
     tassel_param_info range = property->info;
     if (!(property->traits & TASSEL_TRAIT_PARAMETER)) {
         range.min = range.hard_min = fmaxf(range.min, -TASSEL_HUGE);
         range.max = range.hard_max = fminf(range.max, TASSEL_HUGE);
+    } else if (json && tassel_json_number(json, INFINITY) > range.max && range.max < range.hard_max &&
+               strcmp(reader->physics->source, "rig") == 0 && grows_with_model(property)) {
+        if (reader->model_scale == 0)
+            reader->model_scale = measure_scale(reader->physics->model, reader->json.arena);
+        range.max = fminf(range.max * reader->model_scale, range.hard_max);
     }
     if (!tassel_read_is_given(reader, json))
         return false;

@@ -92,9 +92,8 @@ static bool place_vertices(const tassel_figure *figure, tassel_welded *mesh, int
             tassel_vec3 at = tassel_skin_vertex(&binding, primitive, (int32_t)vertex).position;
             if (!(fabsf(at.x) + fabsf(at.y) + fabsf(at.z) < farthest))
                 return false;
-            tassel_vec3 low = count ? mesh->low : at, high = count ? mesh->high : at;
-            mesh->low = (tassel_vec3){fminf(low.x, at.x), fminf(low.y, at.y), fminf(low.z, at.z)};
-            mesh->high = (tassel_vec3){fmaxf(high.x, at.x), fmaxf(high.y, at.y), fmaxf(high.z, at.z)};
+            mesh->low = count ? tassel_vec3_min(mesh->low, at) : at;
+            mesh->high = count ? tassel_vec3_max(mesh->high, at) : at;
             piece->points[vertex] = count;
             placed[count++] = at;
         }

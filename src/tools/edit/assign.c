@@ -40,7 +40,9 @@ static tassel_status check_value(tassel_physics_editor *editor, tassel_solver so
     tassel_json_document document;
     tassel_status status = tassel_setting_parse(editor->arena, setting, json, label, &document, editor->error);
     tassel_physics *trial =
-        status == TASSEL_OK ? tassel_physics_create(editor->model, "rig", NULL, editor->error) : NULL;
+        status == TASSEL_OK ? tassel_physics_create(editor->model, editor->format == TASSEL_PHYSICS_DCL ? "dcl" : "rig",
+                                                    NULL, editor->error)
+                            : NULL;
     if (!trial)
         return editor->error->status;
     tassel_physics_reader reader = tassel_physics_reader_make(trial, &document, editor->error);

@@ -20,8 +20,6 @@ const SOLVER_HELP: Record<Solver, string> = {
 const BY_NAME_HELP =
   "Decentraland finds chains by name. Put “springbone” in each bone's name and export again, or choose another target.";
 
-const STRAINED_HELP = "On a model this large it needs values past its range, which Check will report";
-
 const SET_UP_HELP =
   "Press Set up, or click the part that should swing. For a wearable, drop in its body first, so that it keeps clear of that.";
 
@@ -46,8 +44,7 @@ function fillBoneForm(studio: Studio, form: Form, { index: bone, point }: Select
     if (solver === "cloth" && clothRoots(studio.cast.skeleton, bone).length < 2) continue;
     const select = { kind: "group", index: studio.project.rig.groups.length } as const;
     const add = () => studio.edit((rig) => addGroup(rig, solver, bone, studio.cast), { select });
-    const isStrained = solver === "spring" && studio.cast.scale > 1;
-    form.append(card(solver, capital(solver), isStrained ? STRAINED_HELP : SOLVER_HELP[solver], add));
+    form.append(card(solver, capital(solver), SOLVER_HELP[solver], add));
   }
   form.section("Add a collider here");
   form.append(colliderButtons(studio, () => bone));
