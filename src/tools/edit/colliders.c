@@ -261,6 +261,20 @@ static tassel_status change(tassel_physics_editor *editor, const tassel_mat4 *re
     return status;
 }
 
+static void warn_of_refitting(const tassel_physics_editor *editor, const bool *selected) {
+    const tassel_json *list = colliders_of(editor);
+    for (int32_t i = 0; i < list->count; i++) {
+        const char *name = name_of(&list->items[i]);
+        if (!selected[i] || !name || !tassel_starts_with(name, TASSEL_FIT_MARK))
+            continue;
+        tassel_note(editor->notes,
+                    "the next `tassel fit` replaces \"%s\"; to keep your change, give it a name= that does not start "
+                    "with " TASSEL_FIT_MARK,
+                    name);
+        return;
+    }
+}
+
 static tassel_status edit_colliders(tassel_physics_editor *editor, const void *context) {
     const tassel_collider_edit *edit = context;
     if (edit->remove == (editor->assignment_count > 0))
@@ -287,6 +301,8 @@ static tassel_status edit_colliders(tassel_physics_editor *editor, const void *c
         else if (selected[i])
             status = change(editor, rest, i);
     }
+    if (status == TASSEL_OK && !edit->remove)
+        warn_of_refitting(editor, selected);
     return edit->remove ? tassel_editor_remove_colliders(editor, selected) : status;
 }
 

@@ -77,6 +77,9 @@ tassel_status tassel_editor_assign(tassel_physics_editor *editor, const tassel_a
 /* Queues one value, which must be valid JSON for that setting, for the group of one handle. */
 void tassel_editor_put(tassel_physics_editor *editor, int32_t group, const char *name, const char *json);
 
+/* Starts the names of the colliders and layers that `fit` owns. */
+#define TASSEL_FIT_MARK "fit:"
+
 /* Refuses a format that has no colliders, and makes sure of the list. */
 tassel_status tassel_editor_need_colliders(tassel_physics_editor *editor);
 /* A point in the space of a bone whose rest matrix is `frame`, as JSON, to about 0.1 mm. */

@@ -7,7 +7,7 @@
 
 enum { CURVE_STEPS = 10 };
 
-static const char mark[] = "fit:";
+static const char mark[] = TASSEL_FIT_MARK;
 static const float overlap_allowed = 0.001F;
 
 static const tassel_json *list_named(const tassel_physics_editor *editor, const char *key) {
@@ -234,6 +234,9 @@ tassel_status tassel_fit_write(fitter *f) {
                            count, f->cleared, doubt);
     if (doubt)
         tassel_note(editor->notes, "warning: %s", doubt);
+    if (f->cleared)
+        tassel_note(editor->notes, "replaced the %d named %s; to keep one that you have changed, rename it first",
+                    f->cleared, TASSEL_FIT_MARK "*");
     if (kept)
         tassel_note(editor->notes, "kept the %d that %s there", kept, kept == 1 ? "was" : "were");
     for (int32_t i = 0; i < f->physics->group_count; i++) {

@@ -8,6 +8,8 @@ import { button, capital, h } from "./dom.js";
 import type { Form } from "./form.js";
 import { boneChoices, propertyRow, scaled } from "./property-rows.js";
 
+const FITTED_HELP = "Fitting again replaces this collider, with any change to it. Colliders that you add are kept.";
+
 /** Metres in one unit of a bone's space. */
 function unitOf({ cast }: Studio, bone: number): number {
   return (bone >= 0 && Math.abs(cast.figure.nodes[bone].getWorldScale(new Vector3()).y)) || 1;
@@ -37,6 +39,7 @@ export function fillColliderForm(studio: Studio, form: Form, index: number): voi
   const step = 10 ** Math.round(Math.log10((0.001 * scale) / unitOf(studio, studio.selectedBone)));
   const bones = boneChoices(studio, "Model space", "all");
 
+  if (first.name?.startsWith("fit:")) form.append(h("p", "help", FITTED_HELP));
   form.section("Shape");
   for (const info of properties("collider", first.shape)) {
     if (studio.project.target === "vrm" && !TARGETS.vrm.holds(info) && access(info.name).get() === undefined) continue;
