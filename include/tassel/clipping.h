@@ -19,6 +19,7 @@ extern "C" {
 enum {
     TASSEL_MAX_TRIANGLES = 10000000, /* of a model and its bodies together; a mesh counts each time that it is shown */
     TASSEL_MAX_VERTICES = 30000000,
+    TASSEL_MAX_CROWDING = 2000,   /* triangles within their own length of a point on a body, on average */
     TASSEL_MAX_LIST_LENGTH = 1024 /* of the bodies, bone names, parts, points or motions given to one call */
 };
 

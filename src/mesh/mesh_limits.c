@@ -43,3 +43,13 @@ tassel_status tassel_need_surfaces(const tassel_model *model, const tassel_model
                            : tassel_fail(error, TASSEL_ERROR_INVALID, "body %d is NULL", i);
     return status;
 }
+
+tassel_status tassel_need_untangled(const tassel_triangle_tree *tree, const tassel_model *model, tassel_error *error) {
+    int32_t crowding = tassel_tree_crowding(tree);
+    if (crowding <= TASSEL_MAX_CROWDING)
+        return TASSEL_OK;
+    return tassel_fail(error, TASSEL_ERROR_LIMIT,
+                       "%s is a tangle: on average %d triangles lie within their own length of each point of it, and "
+                       "the limit is %d; if it looks like shards, export it again, and otherwise use a simpler body",
+                       model->file_name, crowding, TASSEL_MAX_CROWDING);
+}

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { data, distance, needsData, refuse, scratch, simulate, slow, succeed, tassel, write } from "./support/cli.mjs";
 import { addSurface, dressedFigure, LEG, skeleton, skirtChains } from "./support/dressed.mjs";
-import { hangingChain } from "./support/glb.mjs";
+import { Glb, hangingChain } from "./support/glb.mjs";
 
 const at = scratch();
 const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
@@ -90,6 +90,54 @@ test("fit: it lowers clipping, moves nothing at rest, keeps the user's colliders
   const [[rest], [settled]] = [simulate(figure, ...still, "--set", "all.weight=0"), simulate(figure, ...still)];
   for (const [name, { position }] of rest.bones) assert.ok(distance(position, settled.bones.get(name).position) < 1e-3, name);
   assert.ok(clipping(figure, "--physics", file, "--fps", 15).total.meanArea < before / 10);
+});
+
+test("fit: a change to one of its colliders is said not to last, and lasts once it is renamed", () => {
+  const file = write(at("changed.json"), skirtChains());
+  const run = (command, ...args) => succeed([command, figure, "--physics", file, ...args]).stderr;
+  const radii = () => read(file).colliders.map(({ radius }) => radius);
+  assert.doesNotMatch(run("fit"), /replaced/);
+  assert.match(run("set", "--collider", "fit:LeftLeg", "radius=0.0123"), /the next `tassel fit` replaces "fit:LeftLeg"/);
+  assert.match(run("fit"), /replaced the \d+ named fit:\*/);
+  assert.ok(!radii().includes(0.0123));
+  assert.doesNotMatch(run("set", "--collider", "fit:LeftLeg", "radius=0.0123", "name=mine"), /replaces/);
+  run("fit");
+  assert.ok(radii().includes(0.0123));
+});
+
+test("a rig file's ranges grow with a model in centimetres, and Decentraland's do not", () => {
+  const giant = (unit) => {
+    const glb = new Glb();
+    glb.addChain(["Head", "A_springbone", "B_springbone"], null, [0, -0.04 * unit, 0], [0, 1.7 * unit, 0]);
+    glb.addNode("Floor", null);
+    return glb.write(at(`${unit}.glb`));
+  };
+  const findings = (model, stiffness) => {
+    const file = hair("giant.json", { root: "A_springbone", stiffness, gravityPower: stiffness / 2 });
+    return JSON.parse(tassel(["check", model, "--physics", file, "--json"]).stdout).files[0].findings.filter(({ rule }) => rule === "out-of-range").length;
+  };
+  assert.deepEqual([findings(giant(1), 4), findings(giant(1), 5), findings(giant(100), 400), findings(giant(100), 401)], [0, 2, 0, 2]);
+  refuse(["set", giant(100), "--physics", at("metadata.json"), "--format", "dcl", "all", "stiffness=200"], /from 0 to 4\b/);
+});
+
+test("a body of long triangles that all cross is refused by each tool, and a few such are not", () => {
+  const tangled = (side) => {
+    const glb = dressedFigure();
+    let seed = 1;
+    const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+    addSurface(glb, "Tangle", side, side, () => [[0.3 * random() - 0.15, 0.5 + 0.6 * random(), 0.3 * random() - 0.15], [[0, 1]]]);
+    return glb.write(at(`tangle${side}.glb`));
+  };
+  const [many, physics] = [tangled(50), write(at("tangle.json"), skirtChains())];
+  const tangle = /tangle50.glb is a tangle: .* the limit is 2000/;
+  for (const command of [["fit"], ["clipping"], ["tune", "--least-clipping"]]) refuse([...command, many, "--physics", physics], tangle);
+  for (const models of [[many], [figure, "--with", many]]) refuse(["rig", ...models, "-o", at("untangled.glb"), "--physics", at("untangled.json")], tangle);
+  succeed(["fit", tangled(8), "--physics", physics]);
+});
+
+test("rig: a skirt with more bones than Decentraland allows is told so", () => {
+  const args = ["rig", figure, "--for", "dcl", "-o", at("worn.glb"), "--physics", at("worn.json")];
+  refuse(args, /Skirt already has 40 bones in 8 chains, and Decentraland allows 12 bones in 6 chains; remove those bones/);
 });
 
 test("fit: what it cannot do leaves the file alone", () => {

@@ -1,4 +1,5 @@
 #include "buried.h"
+#include "mesh_limits.h"
 
 static const float allowed_depth = 0.005F;
 static const float longest_inference = 0.05F;
@@ -41,15 +42,18 @@ static bool is_deeper(probe *p, tassel_vec3 point, float depth) {
     return p->inside && p->nearest.distance > depth;
 }
 
-bool tassel_burial_make(tassel_burial *burial, tassel_arena *arena, const tassel_wearer *wearer,
-                        const tassel_surface_choice *choice, int32_t patch_count, int32_t most_faces) {
+tassel_status tassel_burial_make(tassel_burial *burial, tassel_arena *arena, const tassel_wearer *wearer,
+                                 const tassel_surface_choice *choice, int32_t patch_count, int32_t most_faces,
+                                 tassel_error *error) {
     *burial = (tassel_burial){0};
     tassel_surface *body = &burial->body;
     if (!tassel_surfaces_make(&burial->garment, body, arena, wearer, choice) ||
         !tassel_surface_coarsen(body, arena, most_faces) ||
         !tassel_tree_build(&burial->tree, arena, body->points, body->faces, body->face_count) ||
         !tassel_patches_make(&burial->patches, arena, &burial->garment, patch_count))
-        return false;
+        return tassel_out_of_memory(error);
+    if (tassel_need_untangled(&burial->tree, tassel_wearer_body_model(wearer), error) != TASSEL_OK)
+        return TASSEL_ERROR_LIMIT;
     probe p = {.tree = &burial->tree, .nearest = {.face = -1}};
     int32_t outside = 0;
     for (int32_t i = 0; i < burial->patches.count; i++)
@@ -57,7 +61,7 @@ bool tassel_burial_make(tassel_burial *burial, tassel_arena *arena, const tassel
             burial->patches.items[outside++] = burial->patches.items[i];
     burial->patches.count = outside;
     burial->found = TASSEL_NEW(arena, tassel_buried_patch, outside);
-    return burial->found != NULL;
+    return burial->found ? TASSEL_OK : tassel_out_of_memory(error);
 }
 
 /* Of a fine mesh, only the corners of the faces that are tried. */

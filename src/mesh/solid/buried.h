@@ -19,10 +19,10 @@ typedef struct tassel_burial {
     int32_t found_count;
 } tassel_burial;
 
-/* The garment is tried at about `patch_count` places, against a body of about `most_faces` at most. False when memory
- * ran out. */
-bool tassel_burial_make(tassel_burial *burial, tassel_arena *arena, const tassel_wearer *wearer,
-                        const tassel_surface_choice *choice, int32_t patch_count, int32_t most_faces);
+/* The garment is tried at about `patch_count` places, against a body of about `most_faces` at most. */
+tassel_status tassel_burial_make(tassel_burial *burial, tassel_arena *arena, const tassel_wearer *wearer,
+                                 const tassel_surface_choice *choice, int32_t patch_count, int32_t most_faces,
+                                 tassel_error *error);
 /* Fills `found` for the wearer's present pose. It allocates nothing. */
 void tassel_burial_find(tassel_burial *burial, const tassel_wearer *wearer);
 

@@ -1,7 +1,7 @@
 /* A tree of boxes. The inside test is the generalised winding number, in which a far box stands for all its faces. */
 #include "triangle_tree.h"
 
-enum { LEAF_FACES = 4, MAX_DEPTH = 64 };
+enum { LEAF_FACES = 4, MAX_DEPTH = 64, CROWD_SAMPLES = 32 };
 
 static const float far_in_radii = 2;
 static const float whole_sphere = 12.566371F;
@@ -208,6 +208,11 @@ static float solid_angle(const tassel_vec3 *points, const tassel_face *face, tas
     return 2 * rough_atan2(tassel_vec3_dot(a, tassel_vec3_cross(b, c)), below);
 }
 
+/* Too near for the box to stand for its faces. */
+static bool is_near(const node *box, float square_distance) {
+    return 4 * square_distance <= far_in_radii * far_in_radii * square_between(box->low, box->high);
+}
+
 float tassel_tree_winding(const tassel_triangle_tree *tree, tassel_vec3 point) {
     float angle = 0;
     int32_t stack[MAX_DEPTH] = {0};
@@ -216,7 +221,7 @@ float tassel_tree_winding(const tassel_triangle_tree *tree, tassel_vec3 point) {
         const node *box = &tree->nodes[index];
         tassel_vec3 way = tassel_vec3_sub(box->middle, point);
         float square = tassel_vec3_dot(way, way);
-        if (!(4 * square <= far_in_radii * far_in_radii * square_between(box->low, box->high))) {
+        if (!is_near(box, square)) {
             angle += tassel_vec3_dot(way, box->facing) / most(square * sqrtf(square), 1e-30F);
         } else if (box->second_child) {
             stack[depth++] = box->second_child;
@@ -227,4 +232,36 @@ float tassel_tree_winding(const tassel_triangle_tree *tree, tassel_vec3 point) {
         }
     }
     return fabsf(angle) / whole_sphere;
+}
+
+static int32_t count_near(const tassel_triangle_tree *tree, int32_t index, tassel_vec3 point) {
+    const node *box = &tree->nodes[index];
+    if (!is_near(box, square_between(box->middle, point)))
+        return 0;
+    return box->second_child ? count_near(tree, index + 1, point) + count_near(tree, box->second_child, point)
+                             : box->count;
+}
+
+/* The first face of the leaf that has this much area before it. */
+static int32_t face_after(const tassel_triangle_tree *tree, float area) {
+    const node *box = tree->nodes;
+    while (box->second_child) {
+        bool is_past = area >= box[1].area;
+        area -= is_past ? box[1].area : 0;
+        box = is_past ? &tree->nodes[box->second_child] : box + 1;
+    }
+    return box->first;
+}
+
+int32_t tassel_tree_crowding(const tassel_triangle_tree *tree) {
+    /* Spread both ways, so that neither one huge face nor many tiny ones hide a crowd. */
+    int64_t by_area = 0, by_count = 0;
+    for (int32_t i = 0; tree->face_count > 0 && i < CROWD_SAMPLES; i++) {
+        double share = (i + 0.5) / CROWD_SAMPLES;
+        const tassel_face *large = &tree->faces[face_after(tree, (float)share * tree->nodes->area)];
+        by_area += count_near(tree, 0, tassel_face_middle(tree->points, large));
+        by_count +=
+            count_near(tree, 0, tassel_face_middle(tree->points, &tree->faces[(int32_t)(share * tree->face_count)]));
+    }
+    return (int32_t)((by_area > by_count ? by_area : by_count) / CROWD_SAMPLES);
 }

@@ -37,6 +37,8 @@ tassel_nearest tassel_tree_nearest(const tassel_triangle_tree *tree, tassel_vec3
 /* How many times the surface wraps round the point: 0 outside, 1 inside, and more where parts overlap. It passes
  * smoothly through a half at a hole, and does not mind a surface that is inside out. */
 float tassel_tree_winding(const tassel_triangle_tree *tree, tassel_vec3 point);
+/* How many faces a query on the surface has to try one by one, on average. It is large where long faces cross. */
+int32_t tassel_tree_crowding(const tassel_triangle_tree *tree);
 
 /* Along its normal, and as long as its area. */
 static inline tassel_vec3 tassel_face_area(const tassel_vec3 *points, const tassel_face *face) {

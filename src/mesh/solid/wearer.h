@@ -27,4 +27,9 @@ tassel_status tassel_wearer_make(tassel_wearer *wearer, tassel_arena *arena, con
 /* `pose` is the model's, or NULL for its rest pose. */
 void tassel_wearer_pose(const tassel_wearer *wearer, const tassel_transform *pose, tassel_vec3 scale);
 
+/* The one that a message about the body names. */
+static inline const tassel_model *tassel_wearer_body_model(const tassel_wearer *wearer) {
+    return wearer->models[wearer->model_count > 1];
+}
+
 #endif

@@ -118,10 +118,12 @@ static tassel_status prepare(tassel_clipping *c, const tassel_model *model, cons
     c->worst_pose = TASSEL_NEW(&c->arena, tassel_transform, model->node_count);
     for (int32_t i = 0; c->names && i < c->group_count; i++)
         c->names[i] = tassel_arena_string(&c->arena, tassel_physics_group_name(physics, i));
-    if (!tassel_burial_make(&c->burial, &c->arena, &c->dressed.wearer, &c->dressed.choice, PATCH_COUNT,
-                            MOST_BODY_FACES) ||
-        c->arena.failed)
+    if (c->arena.failed)
         return tassel_out_of_memory(error);
+    status = tassel_burial_make(&c->burial, &c->arena, &c->dressed.wearer, &c->dressed.choice, PATCH_COUNT,
+                                MOST_BODY_FACES, error);
+    if (status != TASSEL_OK)
+        return status;
     if (c->burial.garment.face_count == 0)
         return tassel_fail(error, TASSEL_ERROR_NOT_FOUND,
                            "no triangle of %s is weighted to a bone that swings, so nothing can clip",

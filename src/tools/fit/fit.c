@@ -1,4 +1,5 @@
 #include "fit/fitter.h"
+#include "mesh_limits.h"
 #include "physics_values.h"
 #include "text/text.h"
 
@@ -23,8 +24,11 @@ static tassel_status fit_physics(fitter *f) {
         tassel_dress(&f->dressed, f->arena, f->physics->model, f->physics, f->options->body, error) != TASSEL_OK)
         return error->status;
     if (!tassel_surfaces_make(&f->garment, &f->body, f->arena, &f->dressed.wearer, &f->dressed.choice) ||
-        !tassel_tree_build(&f->tree, f->arena, f->body.points, f->body.faces, f->body.face_count) ||
-        !tassel_fit_survey_groups(f))
+        !tassel_tree_build(&f->tree, f->arena, f->body.points, f->body.faces, f->body.face_count))
+        return tassel_out_of_memory(error);
+    if (tassel_need_untangled(&f->tree, tassel_wearer_body_model(&f->dressed.wearer), error) != TASSEL_OK)
+        return error->status;
+    if (!tassel_fit_survey_groups(f))
         return tassel_out_of_memory(error);
     if (tassel_need_body(&f->dressed, &f->body, error) != TASSEL_OK || tassel_fit_wrap_body(f) != TASSEL_OK)
         return error->status;

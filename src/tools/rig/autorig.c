@@ -57,7 +57,10 @@ static tassel_status read_bodies(rigger *rig) {
         tassel_status status = tassel_weld(rig->arena, body->model, &body->mesh, rig->error);
         if (status != TASSEL_OK)
             return status;
-        tassel_tree_build(&body->tree, rig->arena, body->mesh.points, body->mesh.faces, body->mesh.face_count);
+        if (!tassel_tree_build(&body->tree, rig->arena, body->mesh.points, body->mesh.faces, body->mesh.face_count))
+            return tassel_out_of_memory(rig->error);
+        if (tassel_need_untangled(&body->tree, body->model, rig->error) != TASSEL_OK)
+            return TASSEL_ERROR_LIMIT;
     }
     return TASSEL_OK;
 }
@@ -126,6 +129,9 @@ static tassel_status need_a_part(const rigger *rig) {
     for (int32_t i = 0; i < rig->first_new; i++)
         swings |= rig->swinging[i] || rig->in_file[i];
     const char *doubt = strstr(tassel_buffer_text(rig->notes), "warning: ");
+    /* If parts were found, the last warning is the one that says why none was kept. */
+    for (const char *next; rig->part_count && doubt && (next = strstr(doubt + 1, "warning: "));)
+        doubt = next;
     const char *advice = rig->options->part_count ? "--at X,Y,Z picks a part by a point on it"
                                                   : "if something should, name its mesh, material or bone with --part";
     advice = doubt ? doubt + strlen("warning: ") : advice;

@@ -57,8 +57,14 @@ static int32_t admit_parts(rigger *rig, int32_t chains, int32_t bones) {
         int32_t own_chains = part->points ? part->chain_count : part->root_count, own_bones = least_bones(rig, part);
         settled[i] = true;
         if (own_chains > chains || own_bones > bones || (part->points && admitted == MOST_PARTS)) {
+            bool never_fits = !part->points && (own_chains > DCL_CHAINS || own_bones > DCL_BONES);
+            if (never_fits)
+                tassel_note(rig->notes,
+                            "warning: %s already has %d bones in %d chain%s, and Decentraland allows %d bones in %d "
+                            "chains; remove those bones and weight it to the body, and `rig` will add a set that fits",
+                            part->name, own_bones, own_chains, own_chains == 1 ? "" : "s", DCL_BONES, DCL_CHAINS);
             tassel_rig_drop_part(rig, i);
-            left_out++;
+            left_out += !never_fits;
             continue;
         }
         chains -= own_chains;

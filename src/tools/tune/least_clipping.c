@@ -69,8 +69,9 @@ tassel_status tassel_tune_clipping(tuner *t) {
     if (measure(t, &result->buried_before) != TASSEL_OK ||
         tassel_dress(&g.dressed, t->arena, editor->model, t->physics, t->options->body, editor->error) != TASSEL_OK)
         return editor->error->status;
-    if (!tassel_burial_make(&g.burial, t->arena, &g.dressed.wearer, &g.dressed.choice, TRIAL_PATCHES, TRIAL_BODY_FACES))
-        return tassel_out_of_memory(editor->error);
+    if (tassel_burial_make(&g.burial, t->arena, &g.dressed.wearer, &g.dressed.choice, TRIAL_PATCHES, TRIAL_BODY_FACES,
+                           editor->error) != TASSEL_OK)
+        return editor->error->status;
     tune_goal goal = {
         TUNE_FEEL | (editor->format == TASSEL_PHYSICS_RIG ? TUNE_CONTACT : 0), true, 0.15, 0, try_out, &g};
     double frame_work = 1.5 * TRIAL_PATCHES + 0.05 * g.burial.body.face_count;
