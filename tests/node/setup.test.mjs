@@ -140,6 +140,16 @@ test("rig: a skirt with more bones than Decentraland allows is told so", () => {
   refuse(args, /Skirt already has 40 bones in 8 chains, and Decentraland allows 12 bones in 6 chains; remove those bones/);
 });
 
+test("fit: converting its tapered capsules to VRM takes one warning, and their mean radii", () => {
+  const file = write(at("tapered.json"), skirtChains());
+  succeed(["fit", figure, "--physics", file]);
+  const { colliders } = read(file);
+  const { stderr } = succeed(["convert", figure, "--physics", file, "--to", "vrm", "-o", at("tapered.vrm")]);
+  assert.deepEqual(stderr.match(/\d+ tapered/g), [`${colliders.filter(({ tailRadius }) => tailRadius).length} tapered`]);
+  const written = Glb.read(at("tapered.vrm")).json.extensions.VRMC_springBone.colliders;
+  for (const [i, { radius, tailRadius = radius }] of colliders.entries()) near(Object.values(written[i].shape)[0].radius, (radius + tailRadius) / 2, 1e-6);
+});
+
 test("fit: what it cannot do leaves the file alone", () => {
   const whip = hair("whip.json", { model: "whip" });
   const before = fs.readFileSync(whip);

@@ -72,22 +72,16 @@ static void write_collider(vrm_writer *vrm, const tassel_collider_def *collider)
     tassel_json_end_object(vrm->json);
 }
 
-static tassel_collider_def without_taper(vrm_writer *vrm, int32_t index) {
-    tassel_collider_def plain = vrm->physics->colliders[index];
-    float tail_radius = tassel_physics_tail_radius(vrm->physics, index);
-    if (tail_radius != plain.radius) {
-        plain.radius = (plain.radius + tail_radius) / 2;
-        tassel_note(vrm->base->notes, "collider %d gets its mean radius, %g m: VRM has no tapered capsule", index,
-                    (double)plain.radius);
-    }
-    return plain;
-}
-
 /* `kept` gets each collider's index in the file, or -1. */
 static void write_colliders(vrm_writer *vrm, int32_t *kept) {
-    int32_t count = 0;
+    int32_t count = 0, tapered = 0;
     for (int32_t i = 0; i < vrm->physics->collider_count; i++) {
-        tassel_collider_def plain = without_taper(vrm, i);
+        tassel_collider_def plain = vrm->physics->colliders[i];
+        float tail_radius = tassel_physics_tail_radius(vrm->physics, i);
+        if (tail_radius != plain.radius) {
+            plain.radius = (plain.radius + tail_radius) / 2;
+            tapered++;
+        }
         kept[i] = plain.shape == TASSEL_BOX ? -1 : count++;
         if (kept[i] < 0)
             tassel_note(vrm->base->notes, "collider %d is left out: VRM has no box", i);
@@ -98,6 +92,10 @@ static void write_colliders(vrm_writer *vrm, int32_t *kept) {
     }
     if (count)
         tassel_json_end_array(vrm->json);
+    if (tapered)
+        tassel_note(vrm->base->notes,
+                    "%d tapered %s mean radius, as VRM has none; `tassel fit --for vrm` fits plain ones", tapered,
+                    tapered == 1 ? "capsule gets its" : "capsules get their");
 }
 
 static void write_collider_groups(vrm_writer *vrm, const int32_t *kept) {
