@@ -8,6 +8,9 @@ set(CMAKE_SHARED_LINKER_FLAGS_INIT -s)
 if(target MATCHES "macos")
   set(CMAKE_SYSTEM_NAME Darwin)
   set(CMAKE_SYSTEM_VERSION 20)
+  # Or a library would be named by the folder that it was built in.
+  set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)
+  set(CMAKE_INSTALL_NAME_DIR @rpath)
   # CMake insists on this tool, which only installing uses.
   set(CMAKE_INSTALL_NAME_TOOL false)
 else()
