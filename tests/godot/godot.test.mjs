@@ -35,7 +35,7 @@ const cases = [
   { name: "an armature in centimetres, with colons in its names", file: "cm", clip: "tour" },
   { name: "the same without its model", file: "cm", rig: "lone", clip: "tour" },
   { name: "the same, retargeted to Godot's humanoid", file: "retargeted", clip: "tour" },
-  { name: "the same, imported at twice the size", file: "doubled", clip: "tour", scale: 2, todo: "the skirt's contacts magnify rounding to 0.11 mm" },
+  { name: "the same, imported at twice the size", file: "doubled", clip: "tour", scale: 2 },
   { name: "the same, turned within its scene", file: "cm", clip: "tour", turned: true },
 ].map((each) => ({ ...each, model: `res://${each.file}.glb`, physics: `res://${each.rig ?? each.file}.tassel.json` }));
 
@@ -50,6 +50,16 @@ for (const [side, letter] of [["Left", "L"], ["Right", "R"]])
   for (const [part, bone] of Object.entries({ UpperArm: "UpperArm", LowerArm: "Forearm", UpperLeg: "Thigh", LowerLeg: "Shin" }))
     HUMANOID[side + part] = `${bone}_${letter}`;
 
+/**
+ * Gravity does not grow with a character, so a double of it needs twice as much to make the same motion. With half
+ * the weight its skirt magnifies rounding: the last bit of --scale moves `tassel simulate` itself by over 0.1 mm.
+ */
+function withDoubleGravity(physics) {
+  const gravity = [0, 2 * -9.81, 0];
+  const pulls = { cloth: { gravity }, verlet: { constantAcceleration: gravity } };
+  return { ...physics, groups: physics.groups.map((group) => ({ ...group, ...pulls[group.model] })) };
+}
+
 let imported, trace;
 before(() => {
   execFileSync("unzip", ["-q", process.env.GODOT_ZIP, "-d", at()]);
@@ -58,7 +68,8 @@ before(() => {
 
   const { glb, physics } = inCentimetres(at(DEMO, "sample"), "rig:");
   for (const name of ["cm", "retargeted", "doubled"]) write(at(`${name}.glb`), glb);
-  for (const name of ["cm", "retargeted", "doubled", "lone"]) write(at(`${name}.tassel.json`), physics);
+  for (const name of ["cm", "retargeted", "lone"]) write(at(`${name}.tassel.json`), physics);
+  write(at("doubled.tassel.json"), withDoubleGravity(physics));
   for (const file of [`${DEMO}/sample`, `${DEMO}/skirt`, "cm"]) importExactly(file);
   importExactly("doubled", { options: "nodes/root_scale=2.0" });
   const pairs = Object.entries(HUMANOID).map(([name, bone]) => `"bone_map/${name}": &"rig_${bone}"`);
@@ -73,8 +84,8 @@ before(() => {
 
 test("it installs and runs with no error or warning", () => assert.doesNotMatch(imported, /ERROR|WARNING/));
 
-for (const { name, file, clip, scale = 1, todo } of cases) {
-  test(`${name}: within 0.1 mm of tassel simulate`, { todo }, (t) => {
+for (const { name, file, clip, scale = 1 } of cases) {
+  test(`${name}: within 0.1 mm of tassel simulate`, (t) => {
     const frames = simulate(at(`${file}.glb`), "--physics", at(`${file}.tassel.json`), "--clip", clip, "--scale", scale, "--seconds", FRAMES / 60);
     const gaps = frames.slice(0, FRAMES).map(({ bones }, frame) =>
       Math.max(...[...bones].map(([bone, { position }]) => distance(position, trace[name][frame][bone.replace(":", "_")]))),
