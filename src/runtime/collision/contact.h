@@ -17,7 +17,11 @@ typedef struct lane_collider {
     vvec3 per_length; /* `at.extent` over its length squared; set only by a search that is not swept */
     vf radius;        /* at a capsule's first end */
     vf taper;         /* how much wider its other end is; set only if some lane is `tapered` */
-    vf travel;        /* for a solver that takes substeps to note */
+    union {           /* these three: for a solver to note */
+        vf travel;
+        vf axis_inverse;
+    };
+    uint16_t first_bone, end_bone;
     lane_set lanes, tapered;
     bool spheres;                   /* no lane's has any extent; set with `per_length` */
     lane_set inside, planes, boxes; /* within `lanes`; the rest are solid spheres and capsules */
@@ -322,7 +326,7 @@ typedef struct found_colliders {
 RARE void merge_collider(lane_collider *into, const lane_collider *c, lane_set lanes) {
     vf *to = (vf *)(void *)into;
     const vf *from = (const vf *)(const void *)c;
-    for (size_t i = 0; i < offsetof(lane_collider, lanes) / sizeof(vf); i++)
+    for (size_t i = 0; i < offsetof(lane_collider, first_bone) / sizeof(vf); i++)
         to[i] = v_select(lanes_mask(lanes), from[i], to[i]);
     into->lanes |= lanes;
     into->tapered |= c->tapered & lanes;
@@ -335,6 +339,12 @@ RARE void merge_collider(lane_collider *into, const lane_collider *c, lane_set l
 /* Takes the collider that has been put just after the last. */
 INLINE void add_found(found_colliders *found) {
     lane_collider *c = &found->list[found->count];
+    if (!found->count) {
+        for (int i = 0; i < WIDTH; i++)
+            found->own_count[i] = c->lanes >> i & 1;
+        found->count = 1;
+        return;
+    }
     lane_set staying = 0;
     for (lane_set left = c->lanes, same; left; left &= ~same) {
         int place = found->own_count[lowest_lane(left)];

@@ -4,6 +4,8 @@
 
 #include "contact.h"
 
+#define ROUNDING_MARGIN 1.001f
+
 /* A collider at one moment, relative to whatever point its user chose. */
 typedef struct vobstacle {
     const vshape *shape;
@@ -21,21 +23,30 @@ typedef struct vtouch {
     vf clearance, along;
 } vtouch;
 
-BULKY void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *shape, lane_set lanes, vf depth) {
+INLINE vvec3 axis_of(const lane_collider *c, const vshape *shape) {
+    vvec3 axis = shape->extent;
+    return UNLIKELY(c->boxes) ? v3_select(lanes_mask(c->boxes), v3_zero(), axis) : axis;
+}
+
+BULKY vf axis_inverse_of(const lane_collider *c, const vshape *shape) {
+    vvec3 axis = axis_of(c, shape);
+    if (c->lanes == c->planes)
+        return v_splat(0);
+    return 1.0f / (v3_dot(axis, axis) + TINY_SQUARE);
+}
+
+BULKY void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *shape, vf axis_inverse, lane_set lanes,
+                            vf depth) {
     o->shape = shape;
     o->collider = c;
     o->depth = depth;
     o->hollow = lanes & (c->planes | c->inside);
     o->solid = lanes & c->lanes & ~o->hollow;
-    o->axis = o->shape->extent;
+    v3_store(&o->axis.x, axis_of(c, shape));
+    o->axis_inverse = axis_inverse;
     o->outer_radius = widest_radius(c);
-    if (c->boxes) {
-        o->axis = v3_select(lanes_mask(c->boxes), v3_zero(), o->axis);
-        o->outer_radius = v_select(lanes_mask(c->boxes), v3_length(o->shape->extent), o->outer_radius);
-    }
-    o->axis_inverse = v_splat(0);
-    if (c->lanes != c->planes)
-        o->axis_inverse = 1.0f / (v3_dot(o->axis, o->axis) + TINY_SQUARE);
+    if (UNLIKELY(c->boxes))
+        o->outer_radius = v_select(lanes_mask(c->boxes), v3_length(shape->extent), o->outer_radius);
 }
 
 INLINE vf along_axis(const vobstacle *o, vvec3 offset) {
@@ -47,13 +58,16 @@ INLINE vvec3 away_from_axis(const vobstacle *o, vvec3 point) {
     return v3_sub(offset, v3_scale(o->axis, along_axis(o, offset)));
 }
 
-/* The lanes in which a solid obstacle may be within `reach` of a bone: those in which the way from it to the
- * bone's middle does not separate them. This needs no root or division, and is tight for a bone that lies along it. */
-INLINE lane_set solid_near(const vobstacle *o, vvec3 middle, vvec3 half_bone, vf reach) {
+/* The lanes in which a bone may come within a reach of a solid obstacle's axis. From the bone's middle to an end, the
+ * squared distance stays above a parabola, and is that parabola unless the bone runs lengthwise past a capsule's end.
+ */
+INLINE lane_set solid_near(const vobstacle *o, vvec3 middle, vvec3 half_bone, vf reach_square) {
+    vf lengthwise = v3_dot(half_bone, o->axis);
+    vf curve = v_max(v3_dot(half_bone, half_bone) - lengthwise * lengthwise * o->axis_inverse, v_splat(TINY_SQUARE));
     vvec3 away = away_from_axis(o, middle);
-    vf square = v3_dot(away, away), gap = v_max(square - v_abs(v3_dot(away, half_bone)), v_splat(0));
-    reach = reach + o->outer_radius;
-    return o->solid & mask_lanes(v_le(gap * gap, reach * reach * square));
+    vf slope = v_abs(v3_dot(away, half_bone)), lowest = v_min(slope * (1.0f / curve), v_splat(1));
+    vf dip = lowest * ((slope + slope) - lowest * curve);
+    return o->solid & mask_lanes(v_le(v3_dot(away, away) - reach_square * ROUNDING_MARGIN, dip));
 }
 
 BULKY vtouch touch_hollow(const vobstacle *o, vvec3 point) {

@@ -63,7 +63,7 @@ static void draw_contact(pen *p, const lane *l, const segment *s, placed_collide
     if (l->group->planar)
         flatten_shape(&c, &(collider_search){.planar = 1, .center = to}, &c.at);
     vobstacle o;
-    prepare_obstacle(&o, &c, &c.at, c.lanes, l->group->planar ? 0 : 1);
+    prepare_obstacle(&o, &c, &c.at, axis_inverse_of(&c, &c.at), c.lanes, l->group->planar ? 0 : 1);
     if (o.hollow)
         draw_touch(p, s, touch_hollow(&o, to));
     if (!o.solid)

@@ -2,19 +2,10 @@
 #ifndef TASSEL_VERLET_COLLIDE_H
 #define TASSEL_VERLET_COLLIDE_H
 
-#include "tree.h"
+#include "watch.h"
 
 enum { SWEEP_ROUNDS = 4 };
 #define LEAST_SET_DOWN 1e-5f /* m: less is rounding */
-
-/* An obstacle where the substep leaves it, and how it got there. */
-typedef struct vmover {
-    vshape shape;
-    vobstacle end;
-    vvec3 shift, stretch; /* of its point and its extent */
-    vquat turn;           /* a box's */
-    vf travel;            /* the furthest that any part of a solid one moved, as the root saw it */
-} vmover;
 
 /* A node's substep as the obstacle sees it. */
 typedef struct vpath {
@@ -29,48 +20,13 @@ typedef struct vhit {
     vf depth, impact;
 } vhit;
 
-INLINE vvec3 shift_of(const vtree *t, const lane_collider *c, vf part) {
-    return in_plane(v3_scale(v3_sub(c->at.point, c->from.point), part), t->depth);
-}
-INLINE vvec3 stretch_of(const lane_collider *c, vf part) {
-    return v3_scale(v3_sub(c->at.extent, c->from.extent), part);
-}
-
-/* It is the same in every substep. */
-INLINE void find_travels(const vtree *t, lane_collider *colliders, int count, vf part) {
-    for (int i = 0; i < count; i++) {
-        lane_collider *c = &colliders[i];
-        c->travel = v_splat(0);
-        if (c->lanes & ~(c->planes | c->inside))
-            c->travel = v3_length(v3_sub(shift_of(t, c, part), v3_scale(t->root.velocity, t->h))) +
-                        v3_length(stretch_of(c, part));
-    }
-}
-
-/* `lag` is the share of the step that is still to come, and `part` a substep's. */
-INLINE void move_obstacle(vmover *m, const vtree *t, const lane_collider *c, vvec3 origin, vf lag, vf part) {
-    vshape *shape = &m->shape;
-    blend_shapes(c, &c->at, &c->from, lag, shape);
-    shape->point = in_plane(v3_sub(shape->point, origin), t->depth);
-    prepare_obstacle(&m->end, c, shape, t->lanes, t->depth);
-    m->shift = shift_of(t, c, part);
-    m->stretch = stretch_of(c, part);
-    m->travel = c->travel;
-    m->turn = q_splat(QUAT_IDENTITY);
-    if (c->boxes) {
-        m->turn = q_mul(shape->rotation, q_inverse(q_nlerp(c->at.rotation, c->from.rotation, lag + part)));
-        vf corner = 2.0f * v3_length(q_axis(m->turn)) * m->end.outer_radius;
-        m->travel = v_select(lanes_mask(c->boxes), m->travel + corner, m->travel);
-    }
-}
-
 INLINE vpath path_of(const vtree *t, const vmover *m, const vnode *node, vf radius) {
     const lane_collider *c = m->end.collider;
-    vvec3 move = v3_sub(v3_scale(node->velocity, t->h), m->shift);
+    vvec3 move = v3_sub(v3_scale(node->velocity, t->h), shift_of(t, c)), stretch = stretch_of(t, c);
     vvec3 start = v3_sub(v3_sub(node->position, move), m->shape.point);
-    vvec3 carried = v3_scale(m->stretch, along_axis(&m->end, start));
-    if (c->planes)
-        carried = v3_select(lanes_mask(c->planes), v3_scale(m->shape.extent, -v3_dot(start, m->stretch)), carried);
+    vvec3 carried = v3_scale(stretch, along_axis(&m->end, start));
+    if (UNLIKELY(c->planes))
+        carried = v3_select(lanes_mask(c->planes), v3_scale(m->shape.extent, -v3_dot(start, stretch)), carried);
     if (UNLIKELY(c->boxes))
         carried = v3_select(lanes_mask(c->boxes), v3_sub(q_rotate(m->turn, start), start), carried);
     return (vpath){node->position, v3_sub(move, carried), radius};
@@ -140,24 +96,24 @@ typedef struct vcontact {
 /* Friction undoes sliding in proportion to the impact. Setting a node down adds no speed by itself, but the next
  * substep turns the strain that it leaves into some: taking as much from the sliding keeps contact from adding energy.
  */
-RARE void rub_node(vtree *t, vnode *node, lane_set lanes, const vcontact *c, const vf *share) {
+INLINE void rub_node(vtree *t, vnode *node, lane_set lanes, const vcontact *c, vf share) {
     vvec3 slide = v3_sub(c->move, v3_scale(c->normal, v3_dot(c->normal, c->move)));
     vf per_metre = 1.0f / v3_length(slide), held = t->friction * c->impact;
     vf set_down = v_max(c->depth - c->impact - LEAST_SET_DOWN, v_splat(0));
-    push_node(t, node, lanes, slide, -v_min(held * per_metre, v_splat(1)) * *share,
-              -v_min((held + set_down) * per_metre, v_splat(1)) * *share);
+    push_node(t, node, lanes, slide, -v_min(held * per_metre, v_splat(1)) * share,
+              -v_min((held + set_down) * per_metre, v_splat(1)) * share);
     t->jammed |= lanes & lanes_above(set_down, v_splat(0));
 }
 
 /* `share` is this node's part of the contact. */
-INLINE void press_node(vtree *t, vnode *node, lane_set lanes, vcontact c, vf share) {
+BULKY void press_node(vtree *t, int i, lane_set lanes, vcontact c, vf share) {
+    vnode *node = &t->nodes[i];
     push_node(t, node, lanes, c.normal, c.depth * share, c.impact * share);
-    lanes &= lanes_above(t->friction, v_splat(0)) | lanes_above(c.depth - c.impact, v_splat(LEAST_SET_DOWN));
-    if (UNLIKELY(lanes)) {
-        vcontact copy = c;
-        vf part = share;
-        rub_node(t, node, lanes, &copy, &part);
-    }
+    lane_set set_down = lanes_above(c.depth - c.impact, v_splat(LEAST_SET_DOWN));
+    lane_set rubbed = lanes & (lanes_above(t->friction, v_splat(0)) | set_down);
+    if (rubbed)
+        rub_node(t, node, rubbed, &c, share);
+    note_move(t, i, lanes);
 }
 
 INLINE lane_set lanes_with_radius(const vtree *t, int node) {
@@ -176,13 +132,13 @@ INLINE lane_set collide_hollow(vtree *t, const vmover *m) {
             continue;
         vvec3 move = path_of(t, m, node, depth).move;
         vf impact = v_clamp(-v3_dot(touch.normal, move), v_splat(0), depth);
-        press_node(t, node, lanes, (vcontact){touch.normal, move, depth, impact}, v_splat(1));
+        press_node(t, i, lanes, (vcontact){touch.normal, move, depth, impact}, v_splat(1));
         touched |= lanes;
     }
     return touched;
 }
 
-INLINE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
+RARE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
     vnode *node = &t->nodes[i], *parent = parent_node(t, i);
     vf zero = v_splat(0), radius = t->work[i].placed.radius, top_radius = parent_work(t, i)->placed.radius;
     vmask unguarded = v_le(top_radius, zero);
@@ -190,7 +146,7 @@ INLINE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
     vhit hit = sweep(&m->end, lanes, &top, &tip, false);
     lane_set touched = lanes & lanes_above(hit.depth, zero);
     if (touched) {
-        press_node(t, node, touched, (vcontact){hit.touch.normal, tip.move, hit.depth, hit.impact}, v_splat(1));
+        press_node(t, i, touched, (vcontact){hit.touch.normal, tip.move, hit.depth, hit.impact}, v_splat(1));
         tip.end = node->position;
         tip.move = v3_select(lanes_mask(touched), v3_add_scaled(tip.move, hit.touch.normal, hit.impact), tip.move);
     }
@@ -208,44 +164,33 @@ INLINE lane_set collide_bone(vtree *t, const vmover *m, int i, lane_set lanes) {
     vf softness = back * back * above + v_max(along * along, v_splat(0.01f)) * below;
     vf impulse = 1.0f / softness, own = along * below * impulse;
     vcontact contact = {hit.touch.normal, v3_lerp(top.move, tip.move, along), hit.depth, hit.impact};
-    press_node(t, node, lanes, contact, own);
+    press_node(t, i, lanes, contact, own);
     if (i > 0)
-        press_node(t, parent, lanes, contact, back * above * impulse);
+        press_node(t, t->parents[i], lanes, contact, back * above * impulse);
     return touched | lanes;
 }
 
 INLINE lane_set collide_solid(vtree *t, const vmover *m) {
+    const lane_collider *c = m->end.collider;
     lane_set touched = 0;
-    for (int i = 0; i < t->count; i++) {
-        vvec3 tip = t->nodes[i].position, half = v3_scale(v3_sub(parent_node(t, i)->position, tip), v_splat(0.5f));
-        lane_set lanes =
-            solid_near(&m->end, v3_add(tip, half), half, t->work[i].bound + m->travel) & lanes_with_radius(t, i);
+    for (int i = t->strayed ? 0 : c->first_bone; i < (t->strayed ? t->count : c->end_bone); i++) {
+        vf radius = v_max(t->work[i].placed.radius, parent_work(t, i)->placed.radius);
+        vf reach_square = sweep_reach_square(m, radius, v_sqrt(t->fastest) * t->h);
+        lane_set lanes = bone_near(t, &m->end, i, reach_square) & lanes_with_radius(t, i);
         if (lanes)
             touched |= collide_bone(t, m, i, lanes);
     }
     return touched;
 }
 
-/* Moves are measured from the root's, which colliders on the same body mostly share. */
-INLINE void bound_bones(vtree *t) {
-    for (int i = 0; i < t->count; i++) {
-        vvec3 own = v3_sub(t->nodes[i].velocity, t->root.velocity);
-        vvec3 above = v3_sub(parent_node(t, i)->velocity, t->root.velocity);
-        vf radius = v_max(t->work[i].placed.radius, parent_work(t, i)->placed.radius);
-        t->work[i].bound = radius + v_sqrt(v_max(v3_dot(own, own), v3_dot(above, above))) * t->h;
-    }
-}
-
 /* Both return the lanes in which something was pushed. */
-INLINE lane_set collide(vtree *t, const lane_collider *colliders, int count, vvec3 origin, vf lag, vf part) {
-    lane_set touched = 0, solid = 0;
-    for (const lane_collider *c = colliders; c < colliders + count; c++)
-        solid |= c->lanes & ~(c->planes | c->inside);
-    if (solid)
-        bound_bones(t);
+INLINE lane_set collide(vtree *t, const lane_collider *colliders, int count, vvec3 origin, vf lag) {
+    lane_set touched = 0;
     for (const lane_collider *c = colliders; c < colliders + count; c++) {
+        if (!(c->end_bone | t->strayed | c->planes | c->inside))
+            continue;
         vmover mover;
-        move_obstacle(&mover, t, c, origin, lag, part);
+        move_obstacle(&mover, t, c, origin, lag);
         if (mover.end.hollow)
             touched |= collide_hollow(t, &mover);
         if (mover.end.solid)
@@ -264,7 +209,7 @@ RARE lane_set collide_with_host(vtree *t, const vvec3 *moved) {
             vf depth = t->work[i].placed.radius + plane->offset - v3_dot(plane->normal, v3_add(node->position, *moved));
             lane_set lanes = t->lanes & plane->lanes & lanes_above(depth, v_splat(0));
             vf impact = v_clamp(-v3_dot(plane->normal, node->velocity) * t->h, v_splat(0), depth);
-            press_node(t, node, lanes, (vcontact){plane->normal, v3_scale(node->velocity, t->h), depth, impact},
+            press_node(t, i, lanes, (vcontact){plane->normal, v3_scale(node->velocity, t->h), depth, impact},
                        v_splat(1));
             touched |= lanes;
         }

@@ -100,8 +100,7 @@ RARE void clear_at_any_cost(vbone *bone, lane_set lanes, const vobstacle *o) {
 
 INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, const lane_collider *c) {
     vobstacle o;
-
-    prepare_obstacle(&o, c, &c->at, lanes, view->depth);
+    prepare_obstacle(&o, c, &c->at, c->axis_inverse, lanes, view->depth);
     if (o.hollow) {
         vtouch touch = touch_hollow(&o, bone_tip(bone));
         turn_clear(bone, o.hollow, &touch, hollow_depth(&o, &touch, bone->radius) - ALLOWED_DEPTH);
@@ -109,7 +108,8 @@ INLINE void clear_of_collider(vbone *bone, lane_set lanes, const vview *view, co
     if (!o.solid)
         return;
     vvec3 half = v3_scale(bone->direction, bone->length * 0.5f);
-    lanes = solid_near(&o, v3_add(bone->from, half), half, v_max(bone->radius, bone->top_radius));
+    vf reach = v_max(bone->radius, bone->top_radius) + o.outer_radius;
+    lanes = solid_near(&o, v3_add(bone->from, half), half, reach * reach);
     if (lanes && bone->round < GENTLE_ROUNDS)
         clear_of_solid(bone, lanes, &o);
     else if (lanes)
@@ -178,7 +178,9 @@ RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
         int32_t root = rig_parent(inst->rig, view->batch->bones[i]), input = inst->rig->roles[root].index;
         /* The root's frame holds the half turn that stands for a negative scale, and its rotation does not. */
         quat flip = frame_from((vec3){0, 0, 0}, QUAT_IDENTITY, inst->shapes[input].scale).rotation;
-        vec3 own = quat_rotate(flip, (vec3){v_lane(&axis.x, i), v_lane(&axis.y, i), v_lane(&axis.z, i)});
+        vec3 own = {v_lane(&axis.x, i), v_lane(&axis.y, i), v_lane(&axis.z, i)};
+        if (flip.w != 1)
+            own = quat_rotate(flip, own);
         tassel_transform *pose = view->pass->probing ? view->batch->link_poses[i] : view->batch->poses[i];
         pose[root].rotation =
             quat_mul(quat_unit(inst->rotations[input]), (quat){own.x, own.y, own.z, v_lane(&swing->w, i)});
@@ -239,8 +241,10 @@ INLINE void find_shown_colliders(vview *view, vf extent, int known) {
                               .to = 1};
     view->collider_count = known >= 0 ? known : find_colliders(view->batch, p, &search);
     lane_collider *colliders = p->collider_scratch;
-    for (int k = 0; k < view->collider_count; k++)
-        colliders[k].at.point = in_plane(v3_sub(colliders[k].at.point, view->root.position), view->depth);
+    for (lane_collider *c = colliders; c < colliders + view->collider_count; c++) {
+        c->at.point = in_plane(v3_sub(c->at.point, view->root.position), view->depth);
+        c->axis_inverse = axis_inverse_of(c, &c->at);
+    }
     if (!view->collider_count && !p->around->contacts)
         view->colliding = 0;
 }

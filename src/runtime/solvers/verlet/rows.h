@@ -52,6 +52,6 @@ enum verlet_node_row {
  * node's parent turns to aim at it, and negative if the node moves by translation. */
 enum { FLIP_NONE = 1, FLIP_X, FLIP_Y, FLIP_Z };
 
-enum { VERLET_SCRATCH_ROWS = 38 };
+enum { VERLET_SCRATCH_ROWS = 37 };
 
 #endif

@@ -10,16 +10,41 @@
 #define JAM_STOPPED 9.0f
 #define JAM_OVER 1.5f /* s without contact */
 
+/* A node's motion, held in registers. */
+typedef struct vpoint {
+    vvec3 position, velocity;
+} vpoint;
+
+INLINE vpoint point_of(const vnode *node) {
+    return (vpoint){node->position, node->velocity};
+}
+
+INLINE vpoint point_select(lane_set lanes, vpoint yes, vpoint no) {
+    vmask m = lanes_mask(lanes);
+    return (vpoint){v3_select(m, yes.position, no.position), v3_select(m, yes.velocity, no.velocity)};
+}
+
+INLINE void put_point(vnode *node, lane_set lanes, vpoint point) {
+    point = point_select(lanes, point, point_of(node));
+    node->position = point.position;
+    node->velocity = point.velocity;
+}
+
+INLINE vpoint shifted(const vtree *t, vpoint point, vvec3 direction, vf distance) {
+    return (vpoint){v3_add_scaled(point.position, direction, distance),
+                    v3_add_scaled(point.velocity, direction, distance * t->rate)};
+}
+
 INLINE void shift_node(const vtree *t, vnode *node, lane_set lanes, vvec3 direction, vf distance) {
     push_node(t, node, lanes, direction, distance, distance);
 }
 
-/* `away` is where the node is, seen from the middle of the ball. */
-BULKY void keep_in_ball(const vtree *t, vnode *node, lane_set lanes, vvec3 away, vf radius) {
-    vf square = v3_dot(away, away);
-    lanes &= lanes_above(square, radius * radius);
-    if (lanes)
-        shift_node(t, node, lanes, away, radius / v_sqrt(square) - 1.0f);
+/* In both, `away` is where a point is, seen from the middle of the ball. */
+INLINE lane_set outside_ball(vvec3 away, vf radius) {
+    return lanes_above(v3_dot(away, away), radius * radius);
+}
+INLINE vf back_to_ball(vvec3 away, vf radius) {
+    return radius / v_sqrt(v3_dot(away, away)) - 1.0f;
 }
 
 /* Distant lanes take a half or a quarter, rounded up. */
@@ -41,32 +66,33 @@ typedef struct vdrive {
     lane_set pushed;
 } vdrive;
 
-INLINE void integrate(vtree *t, const batch *b, const vdrive *drive) {
-    for (int i = 0; i < t->count; i++) {
-        vnode *node = &t->nodes[i];
-        vwork *work = &t->work[i];
-        vplaced *placed = &work->placed;
-        lane_set lanes = t->lanes & t->node_lanes[i];
-        vvec3 kick = drive->kick;
-        if (UNLIKELY(drive->pushed)) {
-            vvec3 push = in_plane(v3_load(extra_rows(b, i) + EXTRA_PUSH), t->depth);
-            kick = v3_select(lanes_mask(drive->pushed), v3_add_scaled(kick, push, t->h), kick);
-        }
-        /* An explicit spring pulls toward where rest was, and an implicit one toward where it will be. */
-        vvec3 rest = matrix_apply(&drive->root, t->rests[i].offset),
-              position = v3_sub(node->position, drive->root_move);
-        vvec3 anchor = v3_lerp(rest, v3_sub(placed->rest, drive->root_move), work->give);
-        vvec3 velocity = v3_add_scaled(v3_scale(node->velocity, work->keep), kick, work->give);
-        velocity = v3_add_scaled(velocity, v3_sub(anchor, position), work->pull);
-        vf square = v3_dot(velocity, velocity);
-        vmask fast = v_lt(drive->max_speed * drive->max_speed, square);
-        if (UNLIKELY(mask_lanes(fast) & lanes))
-            velocity = v3_select(fast, v3_scale(velocity, drive->max_speed / v_sqrt(square)), velocity);
-        placed->rest = rest;
-        node->velocity = v3_select(lanes_mask(lanes), velocity, node->velocity);
-        node->position = v3_select(lanes_mask(lanes), v3_add_scaled(position, velocity, t->h), node->position);
-        keep_in_ball(t, node, lanes, v3_sub(node->position, rest), node->slack * placed->reach);
+INLINE vpoint integrate(vtree *t, const batch *b, const vdrive *drive, int i) {
+    vnode *node = &t->nodes[i];
+    vwork *work = &t->work[i];
+    vplaced *placed = &work->placed;
+    lane_set lanes = t->lanes & t->node_lanes[i];
+    vvec3 kick = drive->kick;
+    if (UNLIKELY(drive->pushed)) {
+        vvec3 push = in_plane(v3_load(extra_rows(b, i) + EXTRA_PUSH), t->depth);
+        kick = v3_select(lanes_mask(drive->pushed), v3_add_scaled(kick, push, t->h), kick);
     }
+    /* An explicit spring pulls toward where rest was, and an implicit one toward where it will be. */
+    vvec3 rest = matrix_apply(&drive->root, t->rests[i].offset), position = v3_sub(node->position, drive->root_move);
+    vvec3 anchor = v3_lerp(rest, v3_sub(placed->rest, drive->root_move), work->give);
+    vvec3 velocity = v3_add_scaled(v3_scale(node->velocity, work->keep), kick, work->give);
+    velocity = v3_add_scaled(velocity, v3_sub(anchor, position), work->pull);
+    vf square = v3_dot(velocity, velocity);
+    vmask fast = v_lt(drive->max_speed * drive->max_speed, square);
+    if (UNLIKELY(mask_lanes(fast) & lanes))
+        velocity = v3_select(fast, v3_scale(velocity, drive->max_speed / v_sqrt(square)), velocity);
+    placed->rest = rest;
+    vpoint point = {v3_add_scaled(position, velocity, t->h), velocity};
+    vvec3 away = v3_sub(point.position, rest);
+    vf radius = node->slack * placed->reach;
+    lanes &= outside_ball(away, radius);
+    if (lanes)
+        point = point_select(lanes, shifted(t, point, away, back_to_ball(away, radius)), point);
+    return point;
 }
 
 /* Turns a bone back toward its limit and its parent bone the other way, moving all three points. */
@@ -117,22 +143,47 @@ RARE void limit_angles(vtree *t, lane_set limited) {
     }
 }
 
-INLINE void keep_lengths(vtree *t) {
+/* `last` is the position of the node before, which is mostly the parent. Returns the node's own. */
+INLINE vvec3 keep_length(vtree *t, int i, vpoint point, vvec3 last) {
+    lane_set lanes = t->lanes & t->node_lanes[i];
+    vnode *parent = parent_node(t, i);
+    if (UNLIKELY(i > 0 && t->parents[i] != i - 1))
+        last = parent->position;
+    vvec3 bone = v3_sub(point.position, last);
+    vf missing = t->work[i].placed.length / v3_length(bone) - 1.0f, share = t->work[i].share;
+    point = shifted(t, point, bone, missing * share);
+    put_point(&t->nodes[i], lanes, point);
+    if (i > 0)
+        shift_node(t, parent, lanes, bone, missing * (share - 1.0f));
+    return point.position;
+}
+
+/* Each bone's length waits on its parent's, so the next node is integrated meanwhile, unless angles come between. */
+INLINE void move_nodes(vtree *t, const batch *b, const vdrive *drive, lane_set limited) {
+    vvec3 last = v3_zero();
     for (int i = 0; i < t->count; i++) {
-        vnode *node = &t->nodes[i], *parent = parent_node(t, i);
-        lane_set lanes = t->lanes & t->node_lanes[i];
-        vvec3 bone = v3_sub(node->position, parent->position);
-        vf missing = t->work[i].placed.length / v3_length(bone) - 1.0f;
-        shift_node(t, node, lanes, bone, missing * t->work[i].share);
-        if (i > 0)
-            shift_node(t, parent, lanes, bone, missing * (t->work[i].share - 1.0f));
+        vpoint point = integrate(t, b, drive, i);
+        if (limited)
+            put_point(&t->nodes[i], t->lanes & t->node_lanes[i], point);
+        else
+            last = keep_length(t, i, point, last);
     }
+    if (!limited)
+        return;
+    limit_angles(t, limited);
+    for (int i = 0; i < t->count; i++)
+        last = keep_length(t, i, point_of(&t->nodes[i]), last);
 }
 
 /* One pass over the bones cannot hold a long, heavy chain. No node can be further than its reach, though. */
 BULKY void tether(vtree *t, lane_set lanes) {
-    for (int i = 0; i < t->count; i++)
-        keep_in_ball(t, &t->nodes[i], lanes & t->node_lanes[i], t->nodes[i].position, t->work[i].placed.reach);
+    for (int i = 0; i < t->count; i++) {
+        vvec3 position = t->nodes[i].position;
+        vf reach = t->work[i].placed.reach;
+        lane_set far = lanes & t->node_lanes[i] & outside_ball(position, reach);
+        if (far)
+            shift_node(t, &t->nodes[i], far, position, back_to_ball(position, reach));
+    }
 }
 
 /* e^-x. It doubles the part that is lost, not the part that is kept, so that a small x keeps its digits. */
@@ -241,9 +292,11 @@ INLINE void begin_tree(vtree *t, const batch *b, const pass *p) {
     t->count = nodes_in(b, p->step);
     t->rate = v_max(header[VERLET_RATE] * substeps_of(b), v_splat(1));
     t->h = 1.0f / t->rate;
+    t->part = 1.0f / substeps_of(b);
     t->depth = header[VERLET_DEPTH];
     t->friction = header[VERLET_FRICTION];
-    t->jammed = 0;
+    t->fastest = t->leeway = v_splat(0);
+    t->jammed = t->strayed = 0;
     t->root.position = v3_zero();
     t->root_work.inverse_mass = t->root_work.lever = v_splat(0);
     t->root_work.placed = (vplaced){v3_zero(), v_splat(0), v_splat(0), v_splat(0)};
@@ -301,8 +354,8 @@ RARE int verlet_step(batch *b, pass *p) {
     vquat start_rotation = q_load(header + VERLET_ROOT_ROTATION);
     start_rotation = q_scale(start_rotation, v_sign(q_dot(start_rotation, root.rotation)));
     vvec3 acceleration = in_plane(v3_add(v3_load(header + VERLET_ACCELERATION), step_acceleration(b, p)), t->depth);
-    vf part = 1.0f / substeps, max_speed = header[VERLET_MAX_SPEED];
-    vdrive drive = {matrix_from(start_rotation, root.scale, t->depth), v3_scale(travel, part),
+    vf max_speed = header[VERLET_MAX_SPEED];
+    vdrive drive = {matrix_from(start_rotation, root.scale, t->depth), v3_scale(travel, t->part),
                     v3_scale(acceleration, t->h), v_select(v_lt(zero, max_speed), max_speed, v_splat(NO_SPEED_LIMIT)),
                     pushed_lanes(b, p)};
     t->shortest = shortest_bone(b, root.scale);
@@ -324,7 +377,8 @@ RARE int verlet_step(batch *b, pass *p) {
     int collider_count = find_colliders(b, p, &search);
     if (UNLIKELY(centered))
         center_colliders(b, p, &center, collider_count);
-    find_travels(t, p->collider_scratch, collider_count, part);
+    vvec3 halfway = v3_add_scaled(root.position, travel, v_splat(-0.5f));
+    bool meets_solids = watch_bones(t, p->collider_scratch, collider_count, halfway, extent);
     bool asks_host = colliding && p->around->contacts;
     if (asks_host) {
         vf drift = v3_length(travel) + v3_length(acceleration) * (p->h * p->h);
@@ -333,21 +387,20 @@ RARE int verlet_step(batch *b, pass *p) {
 
     lane_set ever_touched = 0;
     for (int substep = 1; t->lanes; substep++) {
-        vf left = substeps - (float)substep, lag = left * part;
+        vf left = substeps - (float)substep, lag = left * t->part;
         drive.root = matrix_from(q_lerp(root.rotation, start_rotation, lag), root.scale, t->depth);
         read_some_ahead(p->ahead, 24 * sizeof(vf));
-        integrate(t, b, &drive);
-        if (limited & t->lanes)
-            limit_angles(t, limited & t->lanes);
-        keep_lengths(t);
+        move_nodes(t, b, &drive, limited & t->lanes);
         tether(t, t->lanes);
         if (UNLIKELY(pinned))
             hold_pins(t, b, p, &root.position, substep);
         read_some_ahead(p->ahead, 24 * sizeof(vf));
         lane_set touched = 0;
+        if (meets_solids)
+            note_moves(t);
         if (collider_count)
-            touched = collide(t, p->collider_scratch, collider_count, v3_sub(root.position, v3_scale(travel, lag)), lag,
-                              part);
+            touched =
+                collide(t, p->collider_scratch, collider_count, v3_sub(root.position, v3_scale(travel, lag)), lag);
         if (asks_host) {
             vvec3 moved = v3_scale(travel, 1.0f - lag);
             touched |= collide_with_host(t, &moved);

@@ -42,7 +42,6 @@ typedef struct vwork {
     vf share;            /* its part of its bone's length correction */
     vf keep, give, pull; /* velocity = keep * velocity + give * h * acceleration + pull * (rest - position) */
     vf lever;            /* 1 / length, or 0 for a bone with no direction */
-    vf bound;            /* how far from its bone a surface can be and still be hit in this substep */
     lane_plane planes[TASSEL_MAX_CONTACT_PLANES];
 } vwork;
 
@@ -53,15 +52,19 @@ typedef struct vtree {
     vnode root;
     vwork root_work;
     vf h, rate; /* the substep and its inverse */
+    vf part;    /* its share of the step */
     vf depth;   /* VERLET_DEPTH */
     vf friction, shortest;
+    vf fastest; /* the square of any node's speed in this substep, as the root sees it */
+    vf leeway;  /* see watch.h */
     vnode *nodes;
     const vrest *rests;
     vwork *work;
     const uint16_t *parents, *node_lanes;
     int count;
-    lane_set lanes;  /* those that take this substep */
-    lane_set jammed; /* those in which a node began one of this step's substeps inside something */
+    lane_set lanes;   /* those that take this substep */
+    lane_set strayed; /* those that have used up their leeway */
+    lane_set jammed;  /* those in which a node began one of this step's substeps inside something */
 } vtree;
 
 INLINE vnode *parent_node(vtree *t, int node) {
