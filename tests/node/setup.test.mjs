@@ -120,14 +120,20 @@ test("a rig file's ranges grow with a model in centimetres, and Decentraland's d
   refuse(["set", giant(100), "--physics", at("metadata.json"), "--format", "dcl", "all", "stiffness=200"], /from 0 to 4\b/);
 });
 
+/** With a grid of `side` × `side` points that lie anywhere in its trunk. */
+function tangled(side) {
+  const glb = dressedFigure();
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  addSurface(glb, "Tangle", side, side, () => [[0.3 * random() - 0.15, 0.5 + 0.6 * random(), 0.3 * random() - 0.15], [[0, 1]]]);
+  return glb.write(at(`tangle${side}.glb`));
+}
+
+test("clipping: a tangle that is large enough to be coarsened is refused too", slow, () => {
+  refuse(["clipping", tangled(400), "--physics", write(at("tangle.json"), skirtChains())], /is a tangle/);
+});
+
 test("a body of long triangles that all cross is refused by each tool, and a few such are not", () => {
-  const tangled = (side) => {
-    const glb = dressedFigure();
-    let seed = 1;
-    const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-    addSurface(glb, "Tangle", side, side, () => [[0.3 * random() - 0.15, 0.5 + 0.6 * random(), 0.3 * random() - 0.15], [[0, 1]]]);
-    return glb.write(at(`tangle${side}.glb`));
-  };
   const [many, physics] = [tangled(50), write(at("tangle.json"), skirtChains())];
   const tangle = /tangle50.glb is a tangle: .* the limit is 2000/;
   for (const command of [["fit"], ["clipping"], ["tune", "--least-clipping"]]) refuse([...command, many, "--physics", physics], tangle);

@@ -7,6 +7,7 @@
 static const float least_swing = 0.02F;   /* of a triangle's weight; less is a stray brush stroke */
 static const float garment_share = 0.33F; /* of an island's area */
 static const float weld_cell = 1e-4F;
+static const float largest_cell = 0.05F; /* of a surface's size, when it is coarsened */
 
 typedef struct gathering {
     tassel_surface all;
@@ -269,7 +270,14 @@ bool tassel_surface_coarsen(tassel_surface *surface, tassel_arena *arena, int32_
     double area = 0;
     for (int32_t i = 0; i < surface->face_count; i++)
         area += tassel_vec3_length(tassel_face_area(surface->points, &surface->faces[i]));
-    float cell = (float)sqrt(2 * area / face_count);
+    tassel_vec3 low = surface->points[0], high = low;
+    for (int32_t i = 1; i < surface->vertex_count; i++) {
+        low = tassel_vec3_min(low, surface->points[i]);
+        high = tassel_vec3_max(high, surface->points[i]);
+    }
+    /* A tangle has so much area that all of it would fall into one cell, and vanish. */
+    float cell =
+        fminf((float)sqrt(2 * area / face_count), largest_cell * tassel_vec3_length(tassel_vec3_sub(high, low)));
     gathering g = {.all = *surface, .islands = TASSEL_NEW(arena, int32_t, surface->vertex_count)};
     placed_vertex *placed = TASSEL_NEW(arena, placed_vertex, surface->vertex_count);
     if (!g.islands || !placed)
