@@ -4,6 +4,9 @@
 
 #include "broad_phase.h"
 
+/* On a squared reach, so that a quick test never rules out what the exact one would find. */
+#define ROUNDING_MARGIN 1.001f
+
 /* A placed_collider for each lane. */
 typedef struct vshape {
     vvec3 point, extent;

@@ -4,8 +4,6 @@
 
 #include "contact.h"
 
-#define ROUNDING_MARGIN 1.001f
-
 /* A collider at one moment, relative to whatever point its user chose. */
 typedef struct vobstacle {
     const vshape *shape;

@@ -10,44 +10,35 @@ typedef struct vpatch {
     vvec3 carried; /* how far the surface that it last touched moved in this step */
     vf thickness;
     vmask present, linked;
+    float part; /* the step's share of the call */
 } vpatch;
 
-/* A solid capsule or a sphere, the same in every lane. */
-typedef struct vcapsule {
-    vvec3 point, axis, shift, stretch;
-    vf axis_inverse, radius, taper;
-    vf longest_push;
-} vcapsule;
-
-INLINE vcapsule capsule_at(const cloth_collider *c, float lag, float part) {
-    vec3 shift = vec3_sub(c->to.point, c->from.point), stretch = vec3_sub(c->to.extent, c->from.extent);
-    vec3 axis = vec3_sub(c->to.extent, vec3_scale(stretch, lag));
-    return (vcapsule){v3_splat(vec3_sub(c->to.point, vec3_scale(shift, lag))),
-                      v3_splat(axis),
-                      v3_splat(vec3_scale(shift, part)),
-                      v3_splat(vec3_scale(stretch, part)),
-                      v_splat(1 / (vec3_dot(axis, axis) + TINY_SQUARE)),
-                      v_splat(c->to.radius),
-                      v_splat(c->taper),
-                      v_splat(c->longest_push)};
+/* `lag` is the share of the call that is still to come. */
+INLINE void move_capsules(const cloth_call *call, float lag) {
+    for (cloth_collider *c = call->colliders; c < call->colliders + call->collider_count; c++) {
+        c->point = vec3_sub(c->to.point, vec3_scale(vec3_sub(c->to.point, c->from.point), lag));
+        c->axis = vec3_sub(c->to.extent, vec3_scale(vec3_sub(c->to.extent, c->from.extent), lag));
+        c->axis_inverse = 1 / (vec3_dot(c->axis, c->axis) + TINY_SQUARE);
+    }
 }
 
-INLINE vvec3 from_capsule(const vcapsule *c, vvec3 point) {
-    vvec3 offset = v3_sub(point, c->point);
-    return v3_sub(offset, v3_scale(c->axis, v_saturate(v3_dot(offset, c->axis) * c->axis_inverse)));
+INLINE vvec3 from_capsule(const cloth_collider *c, vvec3 point) {
+    vvec3 offset = v3_sub(point, v3_splat(c->point)), axis = v3_splat(c->axis);
+    return v3_sub(offset, v3_scale(axis, v_saturate(v3_dot(offset, axis) * c->axis_inverse)));
 }
 
 /* Pushes the edge's nearest point clear, and shares that between its ends. Nothing can move a fixed start, so the edge
  * need keep no clearer there than the start is. */
-BULKY void push_edge(const vcapsule *c, vpatch *patch, vmask lanes, vvec3 *start, vvec3 *end, bool start_is_fixed) {
-    vvec3 offset = v3_sub(*start, c->point), edge = v3_sub(*end, *start);
-    vf square = v3_dot(edge, edge) + TINY_SQUARE, both = v3_dot(edge, c->axis), on_edge = v3_dot(edge, offset);
-    vf slant = both * c->axis_inverse, on_axis = v3_dot(c->axis, offset);
+BULKY void push_edge(const cloth_collider *c, vpatch *patch, vmask lanes, vvec3 *start, vvec3 *end,
+                     bool start_is_fixed) {
+    vvec3 offset = v3_sub(*start, v3_splat(c->point)), axis = v3_splat(c->axis), edge = v3_sub(*end, *start);
+    vf square = v3_dot(edge, edge) + TINY_SQUARE, both = v3_dot(edge, axis), on_edge = v3_dot(edge, offset);
+    vf slant = both * c->axis_inverse, on_axis = v3_dot(axis, offset);
     vf along = v_saturate((slant * on_axis - on_edge) / v_max(square - both * slant, square * 1e-6f));
     vf across = v_saturate((on_axis + both * along) * c->axis_inverse);
     along = v_saturate((both * across - on_edge) / square);
-    vvec3 away = v3_sub(v3_add_scaled(offset, edge, along), v3_scale(c->axis, across));
-    vf clear = c->radius + c->taper * across + patch->thickness, apart = v3_dot(away, away);
+    vvec3 away = v3_sub(v3_add_scaled(offset, edge, along), v3_scale(axis, across));
+    vf clear = c->to.radius + c->taper * across + patch->thickness, apart = v3_dot(away, away);
     lanes &= v_lt(apart, clear * clear);
     if (!mask_lanes(lanes))
         return;
@@ -63,34 +54,41 @@ BULKY void push_edge(const vcapsule *c, vpatch *patch, vmask lanes, vvec3 *start
     vf softness = along * along + back * back;
     if (start_is_fixed)
         softness = v_max(along * along, v_splat(0.1f));
-    vvec3 push = v3_scale(away, v_min(clear - distance, c->longest_push) / (distance * softness));
+    vvec3 push = v3_scale(away, v_min(clear - distance, v_splat(c->longest_push)) / (distance * softness));
     *end = v3_select(lanes, v3_add_scaled(*end, push, along), *end);
     if (!start_is_fixed)
         *start = v3_select(lanes, v3_add_scaled(*start, push, back), *start);
-    patch->carried = v3_select(lanes, v3_add_scaled(c->shift, c->stretch, across), patch->carried);
+    vvec3 shift = v3_splat(vec3_scale(vec3_sub(c->to.point, c->from.point), patch->part));
+    vvec3 stretch = v3_splat(vec3_scale(vec3_sub(c->to.extent, c->from.extent), patch->part));
+    patch->carried = v3_select(lanes, v3_add_scaled(shift, stretch, across), patch->carried);
 }
 
-/* The lanes in which the patch may touch: those in which the way from the capsule to its middle does not part them. */
-INLINE vmask patch_near(const vcapsule *c, const vpatch *patch) {
+/* Skips each capsule that the way from it to the patch's middle parts from the patch in every lane. If it stops at a
+ * capsule, `near` has the lanes that may touch that one. */
+INLINE const cloth_collider *skip_far(const cloth_collider *c, const cloth_collider *end, const vpatch *patch,
+                                      vmask *near) {
     vvec3 middle = v3_scale(v3_add(v3_add(patch->node, patch->above), patch->beside), v_splat(1.0f / 3));
-    vvec3 away = from_capsule(c, middle);
-    vf nearest = v_min(v3_dot(patch->node, away), v_min(v3_dot(patch->above, away), v3_dot(patch->beside, away)));
-    vf square = v3_dot(away, away), gap = v_max(square + nearest - v3_dot(middle, away), v_splat(0));
-    vf clear = c->radius + v_max(c->taper, v_splat(0)) + patch->thickness;
-    return patch->present & v_le(gap * gap, clear * clear * square);
+    vvec3 to_node = v3_sub(patch->node, middle), to_above = v3_sub(patch->above, middle);
+    for (; c < end && c->to.kind == KIND_ROUND; c++) {
+        vvec3 away = from_capsule(c, middle);
+        vf node = v3_dot(to_node, away), above = v3_dot(to_above, away), square = v3_dot(away, away);
+        vf gap = v_max(v_min(square + v_min(node, above), square - (node + above)), v_splat(0));
+        vf clear = (c->to.radius + max_float(c->taper, 0)) + patch->thickness;
+        *near = patch->present & v_le(gap * gap, clear * clear * ROUNDING_MARGIN * square);
+        if (mask_lanes(*near))
+            break;
+    }
+    return c;
 }
 
-INLINE void collide_with_capsule(const vcapsule *c, vpatch *patch, bool top) {
-    vmask near = patch_near(c, patch);
-    if (!mask_lanes(near))
-        return;
+INLINE void collide_with_capsule(const cloth_collider *c, vpatch *patch, vmask near, bool top) {
     push_edge(c, patch, near & patch->linked, &patch->above, &patch->beside, top);
     push_edge(c, patch, near & patch->linked, &patch->node, &patch->beside, false);
     push_edge(c, patch, near, &patch->above, &patch->node, top);
 }
 
 /* Planes, boxes and the insides of shapes meet nodes alone. */
-RARE void collide_with_other(const cloth_collider *c, vpatch *patch, float lag, float part) {
+RARE void collide_with_other(const cloth_collider *c, vpatch *patch, float lag) {
     lane_collider kinds = {.radius = v_splat(c->to.radius), .taper = v_splat(c->taper), .lanes = ALL_LANES};
     sort_kinds(&kinds, v_splat(c->to.kind));
     kinds.tapered = c->taper != 0 ? ALL_LANES : 0;
@@ -105,7 +103,7 @@ RARE void collide_with_other(const cloth_collider *c, vpatch *patch, float lag, 
         thickness - collider_clearance(&kinds, &kinds.at, patch->node, v3_sub(patch->node, patch->above), &normal);
     vmask hit = patch->present & v_lt(v_splat(0), depth);
     patch->node = v3_select(hit, v3_add_scaled(patch->node, normal, depth), patch->node);
-    patch->carried = v3_select(hit, v3_scale(v3_sub(to.point, from.point), v_splat(part)), patch->carried);
+    patch->carried = v3_select(hit, v3_scale(v3_sub(to.point, from.point), v_splat(patch->part)), patch->carried);
 }
 
 RARE void collide_with_host_planes(const vsheet *s, int row, int chunk, vpatch *patch) {
@@ -143,22 +141,17 @@ INLINE void collide_row(const vsheet *s, int row, float lag, float part) {
                         v3_zero(),
                         state_line(s, row, LINE_OF(CLOTH_THICKNESS))[k] * s->call->size,
                         has_node(s, row, k),
-                        linked};
-        for (const cloth_collider *c = s->call->colliders; c < s->call->colliders + s->call->collider_count; c++) {
-            if (UNLIKELY(c->to.kind != KIND_ROUND)) {
-                vpatch copy = patch; /* so that the usual path stays in registers */
-                collide_with_other(c, &copy, lag, part);
-                patch = copy;
-                continue;
-            }
-            vcapsule capsule = capsule_at(c, lag, part);
-            collide_with_capsule(&capsule, &patch, row == 1);
+                        linked,
+                        part};
+        const cloth_collider *c = s->call->colliders, *end = c + s->call->collider_count;
+        for (vmask near = patch.present; (c = skip_far(c, end, &patch, &near)) < end; c++) {
+            if (UNLIKELY(c->to.kind != KIND_ROUND))
+                collide_with_other(c, &patch, lag);
+            else
+                collide_with_capsule(c, &patch, near, row == 1);
         }
-        if (UNLIKELY(s->call->has_planes)) {
-            vpatch copy = patch;
-            collide_with_host_planes(s, row, k, &copy);
-            patch = copy;
-        }
+        if (UNLIKELY(s->call->has_planes))
+            collide_with_host_planes(s, row, k, &patch);
         vvec3 push = v3_sub(patch.node, node);
         if (s->header[CLOTH_FRICTION] > 0)
             push = with_friction(push, v3_sub(v3_sub(node, get3(s, work_line(s, row, WORK_START), k)), patch.carried),

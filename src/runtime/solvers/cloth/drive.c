@@ -47,8 +47,9 @@ static void take_colliders(const batch *b, const pass *p, const vcarry *center, 
     for (int i = 0; i < call->collider_count; i++) {
         lane_collider found;
         memcpy(&found, (lane_collider *)p->collider_scratch + i, sizeof found);
-        cloth_collider own = {placed_from(&found, &found.from, call->base), placed_from(&found, &found.at, call->base),
-                              found.tapered ? found.taper : 0, 0};
+        cloth_collider own = {.from = placed_from(&found, &found.from, call->base),
+                              .to = placed_from(&found, &found.at, call->base),
+                              .taper = found.tapered ? found.taper : 0};
         vec3 shift = vec3_sub(vec3_sub(own.to.point, own.from.point), call->travel);
         own.longest_push =
             (vec3_length(shift) + vec3_length(vec3_sub(own.to.extent, own.from.extent))) / (float)p->step_count +

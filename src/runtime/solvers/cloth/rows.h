@@ -111,6 +111,8 @@ typedef struct cloth_collider {
     placed_collider from, to;
     float taper;        /* a capsule's far radius, less its near one */
     float longest_push; /* in one step. Cloth that starts deep inside is eased out, not thrown. */
+    vec3 point, axis;   /* these three: a capsule's, as the present step leaves it */
+    float axis_inverse;
 } cloth_collider;
 
 /* What the scalar side works out for the kernel. It opens the pass's scratch, and the working lines follow. */
@@ -118,7 +120,7 @@ typedef struct cloth_call {
     const slot_frames *anchors[CLOTH_MOST_COLUMNS];
     const cloth_setup *setup;
     const rig_joint *joints;
-    const cloth_collider *colliders;
+    cloth_collider *colliders;
     int collider_count;
     bool has_pushes, has_planes; /* WORK_PUSH and WORK_PLANES are filled in */
     float lag;                   /* of the call's end, as for frames_at */

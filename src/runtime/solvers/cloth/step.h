@@ -176,6 +176,7 @@ RARE void cloth_step(batch *b, pass *p) {
     for (int left = p->step_count; left > 0; left--) {
         read_some_ahead(p->ahead, 64 * CACHE_LINE);
         move_top(s, h * (float)(left - 1));
+        move_capsules(call, (float)(left - 1) / count);
         for (int row = 1; row < s->rows; row++) {
             advance_row(s, row, h * (float)left, h);
             if (limit_widths(s, state_line(s, row, LINE_POSITION), row, 0))
