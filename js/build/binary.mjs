@@ -36,14 +36,14 @@ class Reader {
   }
 }
 
-function number(value, signed = false) {
+export function number(value, signed = false) {
   const bytes = [];
   for (; value >= (signed ? 64 : 128); value >>>= 7) bytes.push((value & 127) | 128);
   return Buffer.from([...bytes, value]);
 }
 
-const block = (bytes) => Buffer.concat([number(bytes.length), bytes]);
-const list = (items) => Buffer.concat([number(items.length), ...items]);
+export const block = (bytes) => Buffer.concat([number(bytes.length), bytes]);
+export const list = (items) => Buffer.concat([number(items.length), ...items]);
 const customSection = (name, bytes) =>
   Buffer.concat([number(SECTION.custom), block(Buffer.concat([block(Buffer.from(name)), bytes]))]);
 
@@ -174,9 +174,9 @@ export function readModule(bytes) {
 
 /**
  * Every function keeps its index, and every variable its address. A missing function traps; missing data is 0.
- * One that `mayCome` later keeps its type.
+ * One that `mayCome` later keeps its type. `packed` bodies take the place of the code.
  */
-export function writeModule({ header, sections, functions, variables, segments, exports }, has, mayCome = has) {
+export function writeModule({ header, sections, functions, variables, segments, exports }, has, mayCome = has, packed) {
   const TRAP = Buffer.from([0, 0x00, 0x0b]);
   const writeSegment = (segment) => {
     const bytes = Buffer.from(segment.bytes);
@@ -198,13 +198,12 @@ export function writeModule({ header, sections, functions, variables, segments, 
   const state = Uint32Array.of(segments[0].address + segments[0].bytes.length);
   return Buffer.concat([
     header,
-    ...kept.flatMap(({ id, reader }) => [number(id), block(rewritten[id] ?? reader.bytes)]),
+    ...kept.flatMap(({ id, reader }) =>
+      packed && id === SECTION.code ? customSection("", packed) : [number(id), block(rewritten[id] ?? reader.bytes)],
+    ),
     customSection("state", Buffer.from(state.buffer)),
   ]);
 }
 
-/** A module that only carries a code section's content, in which the other functions are empty. */
-export function writeBodies({ header, functions }, has) {
-  const bodies = functions.map((item) => block(has(item) ? item.bytes : Buffer.alloc(0)));
-  return Buffer.concat([header, customSection("", list(bodies))]);
-}
+/** Carries packed function bodies. It is a module by its header, so that servers compress it as one. */
+export const writePacked = ({ header }, packed) => Buffer.concat([header, customSection("", packed)]);

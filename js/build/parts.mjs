@@ -1,6 +1,7 @@
 // Cuts the parts that `tassel/play` loads out of the whole library. Functions keep their indices and variables their
 // addresses, so a running program can add a part, or change to tassel.wasm, and keep its objects.
-import { reachedFrom, writeBodies, writeModule } from "./binary.mjs";
+import { reachedFrom, writeModule, writePacked } from "./binary.mjs";
+import { packBodies } from "./pack.mjs";
 
 /** What a game can call with the parts alone; docs/javascript.md lists the same in JavaScript's words. */
 const PLAY_EXPORTS = [
@@ -18,7 +19,8 @@ const NEVER_RUN = /^tassel_(instance_(ride|read_binding|write_binding|place_worn
 /** Entries of a solver's table that only such calls use. */
 const NEVER_CALLED = /^tassel_\w+_(adopt|velocity)$/;
 
-const PINS = /^tassel_(verlet_(meet|hold|reach)|instance_(place|resolve))_pins$/;
+/** These run only for a rig that has pins. */
+const PINS = /^(put_pin|tassel_(rig_place_pin|verlet_(meet|hold|reach)_pins|instance_(place|resolve)_pins))$/;
 
 /** A property's help: a sentence that a table refers to. */
 const isHelp = (user, item) => user.segment && item.segment && /^[ -~]+\.\0$/.test(item.bytes.toString("latin1"));
@@ -37,7 +39,7 @@ function entriesOf({ functions, variables }) {
   return parts;
 }
 
-/** Gives the bytes of each part by name. The first, "core", is a module; the others hold function bodies for it. */
+/** Gives the bytes of each part by name. The first, "core", has all of a module; the others only function bodies. */
 export function cutParts(module) {
   const parts = entriesOf(module);
   const entries = new Set([...parts.values()].flat());
@@ -56,11 +58,13 @@ export function cutParts(module) {
   const running = exports.filter(({ name }) => !name.startsWith("tassel_builder_")).map(({ item }) => item);
   const shown = reachedFrom(running, isLeftOut);
   const isInCore = (item) => (!item.segment ? core : isMessage(item) ? shown : all).has(item);
-  const files = new Map([["core", writeModule({ ...module, exports }, isInCore, (item) => all.has(item))]]);
+  const pack = (has) => packBodies(module.functions.map((item) => (has(item) ? item.bytes : Buffer.alloc(0))));
+  const mayCome = (item) => all.has(item);
+  const files = new Map([["core", writeModule({ ...module, exports }, isInCore, mayCome, pack(isInCore))]]);
   for (const [name, own] of parts) {
     const reached = reachedFrom(own, isLeftOut);
     const isOwn = (item) => reached.has(item) && !core.has(item);
-    files.set(name, writeBodies(module, isOwn));
+    files.set(name, writePacked(module, pack(isOwn)));
   }
   return files;
 }

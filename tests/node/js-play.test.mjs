@@ -7,6 +7,8 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { attach } from "tassel/three";
 import * as vite from "vite";
+import { packBodies } from "../../js/build/pack.mjs";
+import { Reader, unpackBodies } from "../../js/dist/play/unpack.js";
 import { data, needsData, root, scratch, succeed, write } from "./support/cli.mjs";
 import { hangingChain } from "./support/glb.mjs";
 import { loadInThree } from "./support/three.mjs";
@@ -100,18 +102,25 @@ const RIGS = {
   cloth: { version: 2, colliders, groups: [{ model: "cloth", roots: ["Hair*", "Lock_1"], collisionLayers: ["default"] }] },
 };
 
-// The goal is 100 KB. The two larger solvers are over it, and are kept from growing unnoticed.
-const KILOBYTES = { spring: 100, whip: 100, verlet: 115, cloth: 110 };
-
 for (const [solver, physics] of Object.entries(RIGS)) {
-  test(`a game that plays a ${solver} rig file downloads under ${KILOBYTES[solver]} KB`, async (t) => {
+  test(`a game that plays a ${solver} rig file downloads under 100 KB`, async (t) => {
     const page = await visit(t);
     await assertPlaysAlike(page, chain, physics);
     t.diagnostic(`${page.size} bytes gzipped, of which JavaScript ${script.size}`);
     assert.deepEqual(page.files.sort(), ["core", solver].sort());
-    assert.ok(page.size < 1000 * KILOBYTES[solver], `${page.size} bytes`);
+    assert.ok(page.size < 100_000, `${page.size} bytes`);
   });
 }
+
+test("packed code unpacks to the same bytes, whatever instructions it has", () => {
+  const file = new Reader(fs.readFileSync(path.join(root, "js/dist/tassel.wasm")).subarray(8));
+  const CODE_SECTION = 10;
+  while (file.number() !== CODE_SECTION) file.block();
+  const code = new Reader(file.block());
+  const unknown = Array.from({ length: 3 * 256 }, (_, i) => Buffer.of(0, ...[[], [0xfc], [0xfd]][i >> 8], i, 0x0b));
+  const bodies = [...code.list(() => code.block()), Buffer.alloc(0), ...unknown];
+  assert.deepEqual(unpackBodies(new Reader(packBodies(bodies))).map((body) => Buffer.from(body)), bodies);
+});
 
 for (const [sample, name] of [["character", "sample"], ["rabbit"], ["2d"], ["flag"], ["bridge"]]) {
   test(`the sample ${sample} plays with no tools`, async (t) => {

@@ -1,6 +1,7 @@
 // Loads only as much of tassel.wasm as some rigs need. js/build/parts.mjs cuts the parts.
 import type { Solver } from "../runtime/generated.js";
 import { bytesOf, install, isWhole } from "../wasm/module.js";
+import { Reader, unpackBodies } from "./unpack.js";
 
 export type PartName = Solver | "pins" | "core";
 
@@ -13,38 +14,35 @@ const PLACES: Record<PartName, () => URL> = {
   cloth: () => new URL("./cloth.wasm", import.meta.url),
   pins: () => new URL("./pins.wasm", import.meta.url),
 };
-const [HEADER_SIZE, CODE_SECTION] = [8, 10];
+const [HEADER_SIZE, CUSTOM_SECTION, CODE_SECTION] = [8, 0, 10];
+const TRAP = Uint8Array.of(0, 0x00, 0x0b);
 
-/** A size and that many bytes, as sections and function bodies are: where the bytes start, and where they end. */
-function sizedAt(bytes: Uint8Array, at: number): [number, number] {
-  let size = 0;
-  for (let shift = 0, byte = 128; byte & 128; shift += 7) size |= ((byte = bytes[at++]) & 127) << shift;
-  return [at, at + size];
+/** A part's first custom section holds its function bodies, and stands where a module's code would. */
+function readPart(bytes: Uint8Array): { before: Uint8Array; bodies: Uint8Array[]; after: Uint8Array } {
+  const file = new Reader(bytes);
+  for (file.at = HEADER_SIZE; file.number() !== CUSTOM_SECTION;) file.block();
+  const before = bytes.subarray(0, file.at - 1);
+  const section = new Reader(file.block());
+  section.block(); // its name
+  return { before, bodies: unpackBodies(section), after: bytes.subarray(file.at) };
 }
 
-function bodiesAt(bytes: Uint8Array, countAt: number, end: number): Uint8Array[] {
-  const bodies = [];
-  for (let [at] = sizedAt(bytes, countAt); at < end;) bodies.push(bytes.subarray(at, (at = sizedAt(bytes, at)[1])));
-  return bodies;
-}
+const sizeOf = (pieces: ArrayLike<number>[]) => pieces.reduce((sum, { length }) => sum + length, 0);
+const numberOf = (value: number) => [value | 128, (value >> 7) | 128, (value >> 14) | 128, value >> 21];
 
-/** The core, with the others' function bodies in the place of its own traps. */
-function join([core, ...others]: Uint8Array[]): Uint8Array<ArrayBuffer> {
-  let section = HEADER_SIZE;
-  while (core[section] !== CODE_SECTION) section = sizedAt(core, section + 1)[1];
-  const [start, end] = sizedAt(core, section + 1);
-  const bodies = bodiesAt(core, start, end);
-  for (const part of others) {
-    bodiesAt(part, sizedAt(part, HEADER_SIZE + 1)[0] + 1, part.length).forEach((body, i) => {
-      if (body.length > 1) bodies[i] = body;
-    });
-  }
-  const code = [core.subarray(start, sizedAt(core, start)[0]), ...bodies];
-  const size = code.reduce((sum, { length }) => sum + length, 0);
-  const sizeBytes = Uint8Array.of(size | 128, (size >> 7) | 128, (size >> 14) | 128, size >> 21);
-  const joined = new Uint8Array(section + 1 + sizeBytes.length + size + core.length - end);
+/** A module of the core and the others' functions. Those that no part has trap. */
+function join(files: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const parts = files.map(readPart);
+  const [{ before, bodies, after }] = parts;
+  const code = bodies.flatMap((_, i) => {
+    const body = parts.find((part) => part.bodies[i].length)?.bodies[i] ?? TRAP;
+    return [numberOf(body.length), body];
+  });
+  code.unshift(numberOf(bodies.length));
+  const pieces = [before, [CODE_SECTION], numberOf(sizeOf(code)), ...code, after];
+  const joined = new Uint8Array(sizeOf(pieces));
   let at = 0;
-  for (const piece of [core.subarray(0, section + 1), sizeBytes, ...code, core.subarray(end)]) {
+  for (const piece of pieces) {
     joined.set(piece, at);
     at += piece.length;
   }
