@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { contentHash, init, LineKind, Rig } from "tassel";
+import { contentHash, init, LineKind, POSE_STRIDE, Rig } from "tassel";
 import { attach, Crowd, PhysicsHelper, replaceSpringBones, skeletonOf } from "tassel/three";
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
@@ -182,6 +182,42 @@ test("after a restore, the bones as they stand are the input", async () => {
   character.world.restore(snapshot);
   run(character, 240);
   near(worldPosition(gltf.bones.get("Hair_5")), tilted, 1e-3);
+});
+
+test("a change to any one number of a bone arrives, and a matrix that replaces a bone's own is written", async () => {
+  const gltf = await loadInThree(hangingChain().bytes());
+  const character = await attach(gltf, { physics: rigFile({ stiffness: 4 }), ...exact });
+  const [head, hair] = ["Head", "Hair_2"].map((name) => gltf.bones.get(name));
+  const at = POSE_STRIDE * character.instance.rig.findBone("Head");
+  for (const part of [head.position, head.quaternion, head.scale]) {
+    for (const axis of part.isQuaternion ? "xyzw" : "xyz") {
+      part[axis] += 2 ** -12;
+      run(character, 1);
+      const given = [...head.position, ...head.quaternion, ...head.scale];
+      assert.deepEqual(character.instance.getPose().slice(at, at + POSE_STRIDE), Float32Array.from(given));
+    }
+  }
+  hair.matrix = new THREE.Matrix4();
+  hair.position.y = -0.25;
+  run(character, 1);
+  near(hair.matrix.elements.slice(12, 15), [0, -0.25, 0]);
+});
+
+test("a bone that its owner drives by `matrix` moves the hair as one posed by its parts does", async () => {
+  const tips = [];
+  for (const byMatrix of [false, true]) {
+    const gltf = await loadInThree(hangingChain().bytes());
+    const head = gltf.bones.get("Head");
+    head.matrixAutoUpdate = !byMatrix;
+    const character = await attach(gltf, { physics: rigFile(), ...exact });
+    run(character, 10, (frame) => {
+      if (byMatrix) head.matrix.makeRotationZ(frame / 10).setPosition(head.position);
+      else head.rotation.z = frame / 10;
+    });
+    tips.push(worldPosition(gltf.bones.get("Hair_5")));
+  }
+  assert.ok(tips[0][0] > 0.05);
+  near(tips[1], tips[0]);
 });
 
 test("a bad pose is skipped without an exception, and setRig keeps the motion", async () => {

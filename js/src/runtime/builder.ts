@@ -113,7 +113,7 @@ class Builder {
     nativeBones(bones, this.#bone).forEach((bone, i) => {
       scoped(() => {
         const address = put(abi.bone, bone, `rig.bones[${String(i)}]`);
-        const at = (field: "name" | "parent" | "rest") => address + abi.bone.offsetOf(field);
+        const at = (field: "name" | "parent" | "rest") => address + abi.bone.offsets[field];
         wasm.tassel_builder_add_bone(handle, u32.read(at("name")), i32.read(at("parent")), at("rest"));
       });
     });

@@ -29,7 +29,7 @@ export function readLines(
   draw: (origin: number, lines: number, capacity: number) => number,
 ): DebugLines {
   return scoped(() => {
-    const { size, offsetOf } = abi.line;
+    const { size, offsets } = abi.line;
     let capacity = 1024;
     let address = reserve(capacity * size);
     const count = Math.max(0, draw(put(abi.point, origin, "origin"), address, capacity));
@@ -45,7 +45,7 @@ export function readLines(
       groups: new Int32Array(count),
     };
     const { f32, data } = heap();
-    const [kind, group] = [offsetOf("kind"), offsetOf("group")];
+    const { kind, group } = offsets;
     for (let i = 0; i < count; i++, address += size) {
       for (let k = 0; k < 6; k++) lines.positions[6 * i + k] = f32[(address >> 2) + k];
       lines.kinds[i] = data.getInt32(address + kind, true);

@@ -16,14 +16,14 @@ export interface VerletNodes {
 /** @internal `fill` writes up to `capacity` nodes, and returns how many there are. */
 export function readNodes(capacity: number, fill: (nodes: number, capacity: number) => number): VerletNodes {
   return scoped(() => {
-    const { size, offsetOf } = abi.verletNode;
+    const { size, offsets } = abi.verletNode;
     let address = reserve(capacity * size);
     const count = fill(address, capacity);
     const bones = new Int32Array(count);
     const positions = new Float64Array(3 * count);
     const velocities = new Float32Array(3 * count);
     const { i32, f32, f64 } = heap();
-    const [bone, position, velocity] = [offsetOf("bone"), offsetOf("position"), offsetOf("velocity")];
+    const { bone, position, velocity } = offsets;
     for (let i = 0; i < count; i++, address += size) {
       bones[i] = i32[(address + bone) >> 2];
       for (let k = 0; k < 3; k++) {

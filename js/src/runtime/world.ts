@@ -1,10 +1,10 @@
 import { TasselError } from "../error.js";
 import * as abi from "../wasm/abi.js";
 import { call, check, create, guarded } from "../wasm/call.js";
-import { get, put, putArray } from "../wasm/codec.js";
-import { host, wasm } from "../wasm/module.js";
+import { get, i64, put, putArray } from "../wasm/codec.js";
+import { heap, host, wasm } from "../wasm/module.js";
 import { handleOf, Resource } from "../wasm/resource.js";
-import { getBytes, putBytes, putString, reserve, scoped, toBytes } from "../wasm/scratch.js";
+import { allocate, getBytes, putBytes, putString, reserve, scoped, toBytes } from "../wasm/scratch.js";
 import { InputBatch } from "./batch.js";
 import { Collider } from "./collider.js";
 import type { Layers } from "./definitions.js";
@@ -102,6 +102,23 @@ function createWorld({ contacts, ...options }: WorldOptions, context: number): n
   });
 }
 
+let statsSlot = 0;
+const STATS_AT = abi.updateStats.offsets;
+
+/** As `abi.updateStats.read`, which is too slow for a game that has a world for each character. */
+function readStats(address: number): UpdateStats {
+  const { i32, f64 } = heap();
+  return {
+    steps: i32[(address + STATS_AT.steps) >> 2],
+    jointSteps: i64.read(address + STATS_AT.jointSteps),
+    timeDropped: f64[(address + STATS_AT.timeDropped) >> 3],
+    awake: i32[(address + STATS_AT.awake) >> 2],
+    asleep: i32[(address + STATS_AT.asleep) >> 2],
+    culled: i32[(address + STATS_AT.culled) >> 2],
+    skippedPoses: i32[(address + STATS_AT.skippedPoses) >> 2],
+  };
+}
+
 /** Instances, the clock, world colliders and wind. Disposing it disposes its instances and colliders. */
 export class World extends Resource {
   /** @internal */
@@ -170,11 +187,10 @@ export class World extends Resource {
 
   /** Advances by `dt` seconds and makes every instance's pose. 0 steps nothing. */
   update(dt: number): UpdateStats {
-    return scoped(() =>
-      get(abi.updateStats, (stats) => {
-        check(wasm.tassel_world_update(this.handle, dt, stats), "dt must be a finite number of seconds, 0 or more");
-      }),
-    );
+    const { handle } = this;
+    statsSlot ||= allocate(abi.updateStats.size);
+    check(wasm.tassel_world_update(handle, dt, statsSlot), "dt must be a finite number of seconds, 0 or more");
+    return readStats(statsSlot);
   }
 
   /** Replaces the wind; `{}` is calm. */

@@ -132,6 +132,7 @@ export class Character {
   send(): void {
     this.link.send(this.#holders.size > 0); // what it wears may be running though it is culled
     this.#sendPlatform();
+    if (!this.#worldPins.size) return;
     for (const [bone, { to, offset }] of this.#worldPins) this.instance.pinAt(bone, worldPoint(to, offset));
   }
 
@@ -164,7 +165,7 @@ export class Character {
   /** Hands the bones back to three.js, and to three-vrm if it had them. */
   dispose(): void {
     if (!this.world.attached.delete(this)) return;
-    this.link.release();
+    this.link.end();
     this.#takeover?.end();
     this.instance.dispose();
     this.#lease.release?.();
@@ -173,8 +174,10 @@ export class Character {
 
   #relink(): void {
     const holders = [...this.#holders].map((bone) => this.#bones.indexOf(bone));
-    this.link.release();
+    const old = this.link;
+    old.release(); // the new link must see which bones their owner drives by matrix
     this.link = new Link(this.instance, this.object, this.#bones, holders);
+    old.end(this.link);
   }
 
   /** Gives its index. */

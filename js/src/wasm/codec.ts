@@ -233,5 +233,6 @@ export function struct<F extends Fields>(fields: F, defaults?: string, argument?
       (wasm[defaults as keyof typeof wasm] as (result: number, choice: number) => void)(address, i32.read(choice));
     },
   };
-  return { ...codec, offsetOf: (name: keyof F & string) => layout.get(name)?.offset ?? 0 };
+  const offsets = Object.fromEntries(Array.from(layout, ([name, { offset }]) => [name, offset]));
+  return { ...codec, offsets: offsets as Record<keyof F, number> };
 }
