@@ -216,6 +216,8 @@ BULKY bool keep_if_reachable(lane_collider *c, const collider_search *search, co
     vvec3 offset = offset_from_axis(&c->at, search->center);
     reach = reach + widest_radius(c);
     c->lanes &= c->inside | c->planes | c->boxes | mask_lanes(v_le(v3_dot(offset, offset), reach * reach));
+    if (!c->lanes)
+        return false;
     if (!search->swept) {
         vf square = v3_dot(c->at.extent, c->at.extent);
         c->per_length = v3_scale(c->at.extent, 1.0f / (square + TINY_SQUARE));
@@ -225,7 +227,7 @@ BULKY bool keep_if_reachable(lane_collider *c, const collider_search *search, co
     c->planes &= c->lanes;
     c->boxes &= c->lanes;
     c->tapered &= c->lanes;
-    return c->lanes != 0;
+    return true;
 }
 
 INLINE void sort_kinds(lane_collider *c, vf kind) {

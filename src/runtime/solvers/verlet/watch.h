@@ -81,7 +81,6 @@ INLINE lane_set solid_lanes(const lane_collider *c) {
 
 /* `halfway` is where the root is in the middle of the step. */
 INLINE void watch_collider(vtree *t, lane_collider *c, vvec3 halfway, vf thickest) {
-    c->travel = v3_length(v3_sub(shift_of(t, c), v3_scale(t->root.velocity, t->h))) + v3_length(stretch_of(t, c));
     vmover m;
     move_obstacle(&m, t, c, halfway, v_splat(0.5f));
     vf reach = v_sqrt(sweep_reach_square(&m, thickest, t->leeway)) + t->leeway + c->travel * (0.5f / t->part);
@@ -102,6 +101,9 @@ INLINE bool watch_bones(vtree *t, lane_collider *colliders, int count, vvec3 hal
     for (lane_collider *c = colliders; c < colliders + count; c++) {
         solid |= solid_lanes(c);
         c->travel = v_splat(0);
+        if (solid_lanes(c))
+            c->travel =
+                v3_length(v3_sub(shift_of(t, c), v3_scale(t->root.velocity, t->h))) + v3_length(stretch_of(t, c));
         c->first_bone = c->end_bone = 0;
     }
     if (!solid)
