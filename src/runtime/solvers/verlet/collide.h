@@ -100,6 +100,7 @@ INLINE void rub_node(vtree *t, vnode *node, lane_set lanes, const vcontact *c, v
     vvec3 slide = v3_sub(c->move, v3_scale(c->normal, v3_dot(c->normal, c->move)));
     vf per_metre = 1.0f / v3_length(slide), held = t->friction * c->impact;
     vf set_down = v_max(c->depth - c->impact - LEAST_SET_DOWN, v_splat(0));
+    lanes &= lanes_above(v_max(t->friction, set_down), v_splat(0));
     push_node(t, node, lanes, slide, -v_min(held * per_metre, v_splat(1)) * share,
               -v_min((held + set_down) * per_metre, v_splat(1)) * share);
     t->jammed |= lanes & lanes_above(set_down, v_splat(0));
@@ -109,10 +110,7 @@ INLINE void rub_node(vtree *t, vnode *node, lane_set lanes, const vcontact *c, v
 BULKY void press_node(vtree *t, int i, lane_set lanes, vcontact c, vf share) {
     vnode *node = &t->nodes[i];
     push_node(t, node, lanes, c.normal, c.depth * share, c.impact * share);
-    lane_set set_down = lanes_above(c.depth - c.impact, v_splat(LEAST_SET_DOWN));
-    lane_set rubbed = lanes & (lanes_above(t->friction, v_splat(0)) | set_down);
-    if (rubbed)
-        rub_node(t, node, rubbed, &c, share);
+    rub_node(t, node, lanes, &c, share);
     note_move(t, i, lanes);
 }
 
@@ -208,6 +206,8 @@ RARE lane_set collide_with_host(vtree *t, const vvec3 *moved) {
             const lane_plane *plane = &t->work[i].planes[k];
             vf depth = t->work[i].placed.radius + plane->offset - v3_dot(plane->normal, v3_add(node->position, *moved));
             lane_set lanes = t->lanes & plane->lanes & lanes_above(depth, v_splat(0));
+            if (!lanes)
+                continue;
             vf impact = v_clamp(-v3_dot(plane->normal, node->velocity) * t->h, v_splat(0), depth);
             press_node(t, i, lanes, (vcontact){plane->normal, v3_scale(node->velocity, t->h), depth, impact},
                        v_splat(1));
