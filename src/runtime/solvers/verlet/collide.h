@@ -20,7 +20,7 @@ typedef struct vhit {
     vf depth, impact;
 } vhit;
 
-INLINE vpath path_of(const vtree *t, const vmover *m, const vnode *node, vf radius) {
+BULKY vpath path_of(const vtree *t, const vmover *m, const vnode *node, vf radius) {
     const lane_collider *c = m->end.collider;
     vvec3 move = v3_sub(v3_scale(node->velocity, t->h), shift_of(t, c)), stretch = stretch_of(t, c);
     vvec3 start = v3_sub(v3_sub(node->position, move), m->shape.point);

@@ -48,7 +48,7 @@ INLINE vf back_to_ball(vvec3 away, vf radius) {
 }
 
 /* Distant lanes take a half or a quarter, rounded up. */
-INLINE vf substeps_of(const batch *b) {
+BULKY vf substeps_of(const batch *b) {
     vf substeps = header_rows(b)[VERLET_SUBSTEPS];
     if (UNLIKELY(b->flags[LANES_HALVED])) {
         vf share = v_select(lanes_mask(b->flags[LANES_QUARTERED]), v_splat(0.25f), v_splat(0.5f));
