@@ -55,10 +55,16 @@ tassel_status tassel_collider_reform(collider_form *form, const char *name, cons
                                      culprit where, tassel_error *error);
 
 /* Sizes are metres while the bone's scale is `rest_size`. */
-static inline void place_collider(placed_collider *out, const placed_collider *local, const frame *bone,
-                                  float rest_size) {
+static inline void place_collider(placed_collider *out, const collider_form *form, const frame *bone, float rest_size) {
+    const placed_collider *local = &form->local;
     float size = fabsf(bone->scale) / rest_size;
     place_point(&out->point, bone, &local->point, true, local->radius * size);
+    if (form->shape == TASSEL_SPHERE) {
+        out->extent = local->extent;
+        out->kind = local->kind;
+        out->rotation = local->rotation;
+        return;
+    }
     if (local->kind < KIND_PLANE) {
         place_point(&out->extent, bone, &local->extent, false, local->kind);
         out->rotation = (quat){local->tail_radius * size, 0, 0, 1};

@@ -17,7 +17,7 @@ typedef struct vshape {
 typedef struct lane_collider {
     vshape at;        /* at the later of the two moments asked for */
     vshape from;      /* at the earlier; set only by a swept search */
-    vvec3 per_length; /* `at.extent` over its length squared; set only by a search that is not swept */
+    vvec3 per_length; /* `at.extent` over its length squared */
     vf radius;        /* at a capsule's first end */
     vf taper;         /* how much wider its other end is; set only if some lane is `tapered` */
     union {           /* these three: for a solver to note */
@@ -26,7 +26,7 @@ typedef struct lane_collider {
     };
     uint16_t first_bone, end_bone;
     lane_set lanes, tapered;
-    bool spheres;                   /* no lane's has any extent; set with `per_length` */
+    bool spheres;                   /* no lane's has any extent */
     lane_set inside, planes, boxes; /* within `lanes`; the rest are solid spheres and capsules */
 } lane_collider;
 
@@ -213,16 +213,18 @@ BULKY bool keep_if_reachable(lane_collider *c, const collider_search *search, co
         vf clearance = collider_clearance(c, &c->at, search->center, search->center, &normal);
         c->lanes &= ~(c->inside | c->planes | c->boxes) | mask_lanes(v_le(clearance, reach));
     }
-    vvec3 offset = offset_from_axis(&c->at, search->center);
+    vvec3 offset = v3_sub(search->center, c->at.point);
+    vf square = v3_dot(c->at.extent, c->at.extent);
+    c->spheres = !(lanes_above(square, v_splat(0)) & c->lanes);
+    c->per_length = v3_zero();
+    if (!c->spheres) {
+        c->per_length = v3_scale(c->at.extent, 1.0f / (square + TINY_SQUARE));
+        offset = v3_sub(offset, v3_scale(c->at.extent, v_saturate(v3_dot(offset, c->per_length))));
+    }
     reach = reach + widest_radius(c);
     c->lanes &= c->inside | c->planes | c->boxes | mask_lanes(v_le(v3_dot(offset, offset), reach * reach));
     if (!c->lanes)
         return false;
-    if (!search->swept) {
-        vf square = v3_dot(c->at.extent, c->at.extent);
-        c->per_length = v3_scale(c->at.extent, 1.0f / (square + TINY_SQUARE));
-        c->spheres = !(mask_lanes(v_lt(v_splat(0), square)) & c->lanes);
-    }
     c->inside &= c->lanes;
     c->planes &= c->lanes;
     c->boxes &= c->lanes;
@@ -262,46 +264,46 @@ BULKY void gather_collider(lane_collider *c, const collider_frames *const *sourc
     }
 }
 
-INLINE const collider_frames *next_collider(const lane_colliders *own, int32_t *cursor) {
-    if (*cursor < own->listed_count)
-        return own->all + own->listed[(*cursor)++];
-    for (int32_t i = *cursor - own->listed_count; own->layers && i < own->count; i++) {
-        if (own->all[i].layers & own->layers) {
-            *cursor = own->listed_count + i + 1;
-            return own->all + i;
-        }
-    }
-    return NULL;
-}
-
 RARE lane_collider *find_rig_colliders(const batch *b, const collider_search *search, lane_collider *found) {
     const collider_frames *sources[WIDTH];
     vf lag_from = lag_at(b, search->from), lag_to = lag_at(b, search->to);
     vshape now, before;
-    /* Most groups hit their rig's first colliders in order, and for those no lane needs a list. */
-    int32_t run = TASSEL_MAX_COLLIDERS, most = 0;
+    const lane_colliders *first = &b->colliders[lowest_lane(search->lanes)];
+    uint64_t unlike = 0;
+    UNROLLED
     for (int i = 0; i < WIDTH; i++) {
-        const lane_colliders *own = &b->colliders[search->lanes >> i & 1 ? i : lowest_lane(search->lanes)];
+        const lane_colliders *own = search->lanes >> i & 1 ? &b->colliders[i] : first;
         sources[i] = own->all;
-        run = own->run < run ? own->run : run;
-        int32_t candidates = own->listed_count + (own->layers ? own->count : 0);
-        most = candidates > most ? candidates : most;
+        unlike |= (own->leading ^ first->leading) | own->resume;
     }
-    for (int32_t i = 0; i < run; i++) {
+    /* Strands of one kind meet the same colliders, each of its own instance. */
+    for (uint64_t left = unlike ? 0 : first->leading; left; left &= left - 1) {
         found->lanes = search->lanes;
-        gather_collider(found, sources, (size_t)i * sizeof(collider_frames), &now, &before);
+        gather_collider(found, sources, (size_t)lowest_bit(left) * sizeof(collider_frames), &now, &before);
         found += keep_if_reachable(found, search, &now, &before, lag_from, lag_to);
     }
-    if (run >= most)
+    if (!unlike)
         return found;
+    uint64_t left[WIDTH];
     int32_t cursors[WIDTH];
-    for (int i = 0; i < WIDTH; i++)
-        cursors[i] = run;
+    for (int i = 0; i < WIDTH; i++) {
+        left[i] = b->colliders[i].leading;
+        cursors[i] = b->colliders[i].resume - 1;
+    }
     for (lane_set open = search->lanes;;) {
-        EACH_LANE (i, open) {
-            const collider_frames *source = next_collider(&b->colliders[i], &cursors[i]);
-            sources[i] = source ? source : sources[i];
-            open &= ~((lane_set)!source << i);
+        UNROLLED
+        for (int i = 0; i < WIDTH; i++) {
+            const collider_frames *source = NULL;
+            if (!(open >> i & 1))
+                continue;
+            if (left[i]) {
+                sources[i] = b->colliders[i].all + lowest_bit(left[i]);
+                left[i] &= left[i] - 1;
+            } else if (UNLIKELY(cursors[i] >= 0) && (source = next_collider(&b->colliders[i], &cursors[i]))) {
+                sources[i] = source;
+            } else {
+                open &= ~(1u << i);
+            }
         }
         if (!open)
             return found;

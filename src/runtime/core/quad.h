@@ -3,6 +3,7 @@
 #ifndef TASSEL_CORE_QUAD_H
 #define TASSEL_CORE_QUAD_H
 
+#include "bytes.h"
 #include "maths.h"
 
 #include <string.h>
@@ -43,7 +44,7 @@ static inline quad quad_cross(quad a, quad b) {
     return SWIZZLE(c, 1, 2, 0, 3);
 }
 
-/* The fourth float of `v` should be 0, and comes out as 0. */
+/* The fourth float of `v` is ignored, and that of the result means nothing. */
 static inline quad quad_rotate(quad q, quad v) {
     quad t = quad_cross(q, v + v);
     return v + t * SWIZZLE(q, 3, 3, 3, 3) + quad_cross(q, t);
@@ -51,6 +52,20 @@ static inline quad quad_rotate(quad q, quad v) {
 
 static inline quad quad_xyz(quad q) {
     return (quad)((quad_bits)q & (quad_bits){-1, -1, -1, 0});
+}
+
+static inline quad quad_with_w(quad xyz, quad w) {
+    return (quad){xyz[0], xyz[1], xyz[2], w[3]};
+}
+
+static inline bool quad_all(quad_bits mask) {
+#ifdef __wasm_simd128__
+    return wasm_i32x4_all_true((v128_t)mask);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &mask, sizeof halves);
+    return (halves[0] & halves[1]) == UINT64_MAX;
+#endif
 }
 
 static inline bool transforms_usable(const tassel_transform *t, int32_t count) {
@@ -61,9 +76,7 @@ static inline bool transforms_usable(const tassel_transform *t, int32_t count) {
         usable &= (quad_abs(quad_load(t + i, 0)) <= MAX_LENGTH) & (scale <= MAX_LENGTH) &
                   (scale >= (quad){0, MIN_SCALE, MIN_SCALE, MIN_SCALE}) & (square >= 1e-12f) & (square <= 1e12f);
     }
-    uint64_t halves[2];
-    memcpy(halves, &usable, sizeof halves);
-    return (halves[0] & halves[1]) == UINT64_MAX;
+    return quad_all(usable);
 }
 
 /* A frame in registers. Its scale is also kept apart, so that a child's offset need not wait for its position. */
@@ -76,64 +89,62 @@ static inline held_frame hold_frame(const frame *f) {
     return (held_frame){spot, quad_load(f, offsetof(frame, rotation)), SWIZZLE(spot, 3, 3, 3, 3)};
 }
 
-static inline held_frame place_child(frame *child, held_frame parent, const tassel_transform *local) {
-    quad b = quad_load(local, offsetof(tassel_transform, rotation));
-    float scale = local->scale.x;
-    if (scale != local->scale.y || scale != local->scale.z || !(fabsf(quad_sum(b * b)[0] - 1) < 1e-6f)) {
-        frame own = frame_from(local->translation, local->rotation, local->scale);
-        b = quad_load(&own, offsetof(frame, rotation));
-        scale = own.scale;
-    }
-    quad spot = parent.spot, a = parent.turn;
-    quad offset = quad_rotate(a, quad_xyz(quad_load(local, 0)) * parent.size);
-    spot = (spot + offset) * (quad){1, 1, 1, scale};
+static inline void store_frame(frame *out, held_frame f) {
+    memcpy(out, &f.spot, sizeof f.spot);
+    memcpy(&out->rotation, &f.turn, sizeof f.turn);
+}
+
+/* Its scale is even and its rotation unit, so frame_from would change nothing. */
+static inline bool is_frame(const tassel_transform *t) {
+    quad turn = quad_load(t, offsetof(tassel_transform, rotation));
+    return same_bytes(&t->scale.x, &t->scale.y, 2 * sizeof(float)) && fabsf(quad_sum(turn * turn)[0] - 1) < 1e-6f;
+}
+
+/* `local` must pass is_frame. */
+static inline held_frame held_child(held_frame parent, const tassel_transform *local) {
+    quad a = parent.turn, b = quad_load(local, offsetof(tassel_transform, rotation));
+    quad offset = quad_rotate(a, quad_load(local, 0) * parent.size), size = parent.size * local->scale.x;
     quad turn = (SWIZZLE(a, 3, 3, 3, 3) * b + quad_negate_w(SWIZZLE(a, 0, 1, 2, 0) * SWIZZLE(b, 3, 3, 3, 0))) +
                 (quad_negate_w(SWIZZLE(a, 1, 2, 0, 1) * SWIZZLE(b, 2, 0, 1, 1)) -
                  SWIZZLE(a, 2, 0, 1, 2) * SWIZZLE(b, 1, 2, 0, 2));
-    memcpy(child, &spot, sizeof spot);
-    memcpy(&child->rotation, &turn, sizeof turn);
-    return (held_frame){spot, turn, parent.size * scale};
+    return (held_frame){quad_with_w(parent.spot + offset, size), turn, size};
 }
 
-/* In two stores, as it will be read: a read that spans several smaller stores waits for them all. */
-static inline void place_root(frame *out, vec3 position, const tassel_root *root) {
+static inline held_frame held_root(vec3 position, const tassel_root *root) {
     frame own = frame_from(position, root->rotation, root->scale);
-    quad spot = {position.x, position.y, position.z, own.scale},
-         turn = {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w};
-    memcpy(out, &spot, sizeof spot);
-    memcpy(&out->rotation, &turn, sizeof turn);
+    quad spot = {position.x, position.y, position.z, own.scale};
+    return (held_frame){spot, {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w}, SWIZZLE(spot, 3, 3, 3, 3)};
 }
 
 /* Whether some frames are all in range, and at least the square of the furthest that any moved. */
 typedef struct frame_bounds {
-    quad_bits usable;
-    quad moves;
+    quad shift, moves;
+    quad_bits usable, flipped;
 } frame_bounds;
 
-static inline frame_bounds frame_bounds_start(void) {
-    return (frame_bounds){{-1, -1, -1, -1}, {0, 0, 0, 0}};
+static inline frame_bounds frame_bounds_start(vec3 shift) {
+    return (frame_bounds){.shift = {shift.x, shift.y, shift.z, 0}, .usable = {-1, -1, -1, -1}};
 }
 
-static inline void frame_bounds_add(frame_bounds *b, const frame *before, const frame *now, vec3 shift) {
-    quad spot = quad_load(now, 0), was = quad_load(before, 0), size = quad_abs(spot);
-    quad move = spot - (was + (quad){shift.x, shift.y, shift.z, 0});
+static inline void frame_bounds_add(frame_bounds *b, const frame *before, held_frame now) {
+    quad was = quad_load(before, 0), size = quad_abs(now.spot), move = now.spot - (was + b->shift);
     b->usable &= (size <= MAX_LENGTH) & (size >= (quad){0, 0, 0, MIN_SCALE});
-    /* A change of mirror counts as a move without end. */
-    quad_bits flipped = ((quad_bits)spot ^ (quad_bits)was) < 0;
-    b->moves += quad_xyz(move * move) + (quad)(flipped & (quad_bits)(quad){0, 0, 0, INFINITY});
+    b->flipped |= (quad_bits)now.spot ^ (quad_bits)was;
+    b->moves += move * move;
 }
 
+/* A change of mirror counts as a move without end. */
 static inline float frame_bounds_furthest(const frame_bounds *b) {
-    return b->usable[0] & b->usable[1] & b->usable[2] & b->usable[3] ? quad_sum(b->moves)[0] : NAN;
+    return !quad_all(b->usable) ? NAN : b->flipped[3] < 0 ? INFINITY : quad_sum(quad_xyz(b->moves))[0];
 }
 
 /* Writes parent x `local` and `w` as four floats. `local` must be followed by at least one more float. */
 static inline void place_point(void *out, const frame *parent, const void *local, bool from_origin, float w) {
     quad spot = quad_load(parent, 0);
     quad point = quad_rotate(quad_load(parent, offsetof(frame, rotation)),
-                             quad_xyz(quad_load(local, 0)) * SWIZZLE(spot, 3, 3, 3, 3));
+                             quad_load(local, 0) * SWIZZLE(spot, 3, 3, 3, 3));
     point = from_origin ? point + spot : point;
-    point = (quad)((quad_bits)quad_xyz(point) | ((quad_bits)(quad){w, w, w, w} & (quad_bits){0, 0, 0, -1}));
+    point = quad_with_w(point, (quad){w, w, w, w});
     memcpy(out, &point, sizeof point);
 }
 
@@ -152,29 +163,40 @@ static inline held_frame hold_frame(const frame *f) {
     return *f;
 }
 
-static inline held_frame place_child(frame *child, held_frame parent, const tassel_transform *local) {
-    return *child = frame_child(&parent, local);
+static inline void store_frame(frame *out, held_frame f) {
+    *out = f;
 }
 
-static inline void place_root(frame *out, vec3 position, const tassel_root *root) {
-    *out = frame_from(position, root->rotation, root->scale);
+static inline bool is_frame(const tassel_transform *t) {
+    return t->scale.x == t->scale.y && t->scale.x == t->scale.z && fabsf(quat_dot(t->rotation, t->rotation) - 1) < 1e-6f;
 }
 
-typedef float frame_bounds;
-
-static inline frame_bounds frame_bounds_start(void) {
-    return 0;
+static inline held_frame held_child(held_frame parent, const tassel_transform *local) {
+    return frame_child(&parent, local);
 }
 
-static inline void frame_bounds_add(frame_bounds *b, const frame *before, const frame *now, vec3 shift) {
-    vec3 move = vec3_sub(now->position, vec3_add(before->position, shift));
-    *b += (before->scale < 0) != (now->scale < 0) ? INFINITY : vec3_dot(move, move);
-    if (!vec3_usable(now->position) || !scale_usable((vec3){now->scale, 1, 1}))
-        *b = NAN;
+static inline held_frame held_root(vec3 position, const tassel_root *root) {
+    return frame_from(position, root->rotation, root->scale);
+}
+
+typedef struct frame_bounds {
+    vec3 shift;
+    float moves;
+} frame_bounds;
+
+static inline frame_bounds frame_bounds_start(vec3 shift) {
+    return (frame_bounds){shift, 0};
+}
+
+static inline void frame_bounds_add(frame_bounds *b, const frame *before, held_frame now) {
+    vec3 move = vec3_sub(now.position, vec3_add(before->position, b->shift));
+    b->moves += (before->scale < 0) != (now.scale < 0) ? INFINITY : vec3_dot(move, move);
+    if (!vec3_usable(now.position) || !scale_usable((vec3){now.scale, 1, 1}))
+        b->moves = NAN;
 }
 
 static inline float frame_bounds_furthest(const frame_bounds *b) {
-    return *b;
+    return b->moves;
 }
 
 static inline void place_point(void *out, const frame *parent, const void *local, bool from_origin, float w) {

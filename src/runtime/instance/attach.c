@@ -24,7 +24,7 @@ static void copy_colliders(instance *inst, const instance *wearer) {
         int32_t bone = sources[i].slot ? wearer->view.rig->slots[sources[i].slot].bone : TASSEL_NO_BONE;
         frame at = tassel_instance_bone_frame(wearer, bone, inst->root.position);
         placed_collider placed;
-        place_collider(&placed, &sources[i].form.local, &at, sources[i].rest_size);
+        place_collider(&placed, &sources[i].form, &at, sources[i].rest_size);
         if (!vec3_usable(placed.point) || !vec3_usable(placed.extent) || tassel_instance_hides(wearer, bone))
             placed = (placed_collider){.kind = KIND_OFF};
         const void *last = next, *now = &placed;

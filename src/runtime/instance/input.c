@@ -1,23 +1,8 @@
 /* Roots and poses coming in, by call or from the host's bound arrays. These touch nothing but the
  * instance, so that threads can feed different instances at once. */
 #include "input.h"
+#include "../core/bytes.h"
 #include "../world/world.h"
-
-static inline bool same_bytes(const void *a, const void *b, size_t size) {
-#ifdef __wasm__
-    /* There memcmp is a call, and goes a byte at a time. All that is compared here is whole words. */
-    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-        uint32_t x, y;
-        memcpy(&x, (const char *)a + at, sizeof x);
-        memcpy(&y, (const char *)b + at, sizeof y);
-        if (x != y)
-            return false;
-    }
-    return true;
-#else
-    return memcmp(a, b, size) == 0;
-#endif
-}
 
 static tassel_status refuse(instance *inst) {
     inst->flags |= INPUT_REFUSED;
@@ -53,79 +38,82 @@ static bool bone_usable(instance *inst, const tassel_transform *t) {
     return hidden;
 }
 
-static bool same_shape(const vec3 *translation, const vec3 *scale, const tassel_transform *t) {
-    return same_bytes(translation, &t->translation, sizeof(vec3)) && same_bytes(scale, &t->scale, sizeof(vec3));
+static inline void mark_unshown(instance *inst, int32_t bone) {
+    instance_unshown(inst)[bone / WORD_BONES] |= 1u << bone / BLOCK_BONES % 32;
 }
 
-/* Returns the instance flags that the change calls for. */
-static inline uint32_t take_bone(instance *inst, bone_role role, const tassel_transform *t) {
-    uint32_t changes = 0;
-    if (!(role.flags & BONE_OUTPUT)) {
-        tassel_transform *own = &instance_passed(inst)[role.index];
-        if (same_bytes(own, t, sizeof *t))
-            return 0;
-        if (role.flags & BONE_TURNS || (role.flags & BONE_SHAPES && !same_shape(&own->translation, &own->scale, t)))
-            changes = JOINTS_RESHAPED;
-        *own = *t;
-        return changes | POSE_MOVED | (role.index < inst->view.rig->passed_slot_count ? 0 : OTHERS_MOVED);
-    }
-    if (!same_bytes(&inst->view.rotations[role.index], &t->rotation, sizeof(quat))) {
-        inst->view.rotations[role.index] = t->rotation;
-        changes = POSE_MOVED | JOINTS_TURNED;
-    }
-    bone_shape *shape = &inst->view.shapes[role.index];
-    if (!same_shape(&shape->translation, &shape->scale, t)) {
-        *shape = (bone_shape){t->translation, t->scale};
-        changes |= POSE_MOVED | SHAPES_MOVED | JOINTS_TURNED | (role.flags & BONE_SHAPES ? JOINTS_RESHAPED : 0);
-    }
-    return changes;
+/* The instance flags that a bone's change calls for. */
+static inline uint32_t bone_changes(const tassel_transform *own, const tassel_transform *t, uint8_t role) {
+    bool turned = !same_bytes(&own->rotation, &t->rotation, sizeof(quat));
+    bool reshaped = !same_bytes(&own->translation, &t->translation, sizeof(vec3)) ||
+                    !same_bytes(&own->scale, &t->scale, sizeof(vec3));
+    uint32_t of_turn = role & BONE_OUTPUT ? JOINTS_TURNED : BLOCKS_MOVED | (role & BONE_TURNS ? JOINTS_RESHAPED : 0);
+    uint32_t of_shape = of_turn | BLOCKS_MOVED | (role & BONE_SHAPES ? JOINTS_RESHAPED : 0);
+    return reshaped ? POSE_MOVED | of_shape : turned ? POSE_MOVED | of_turn : 0;
 }
 
-/* With `bones` NULL, transform i is bone i's. Nothing is taken unless all can be. */
-static inline tassel_status take_bones(instance *inst, const int32_t *bones, const tassel_transform *transforms,
-                                       int32_t count) {
-    if (!transforms_usable(transforms, count))
-        for (int32_t i = 0; i < count; i++)
-            if (!bone_usable(inst, &transforms[i]))
-                return refuse(inst);
-    const bone_role *roles = inst->view.rig->roles;
-    uint32_t changes = 0;
+static void take_bone(instance *inst, int32_t bone, const tassel_transform *t) {
+    uint32_t changes = bone_changes(&inst->view.sent[bone], t, inst->view.rig->roles[bone]);
+    inst->view.sent[bone] = *t;
+    inst->flags |= changes;
+    if (changes & BLOCKS_MOVED)
+        mark_unshown(inst, bone);
+}
+
+/* A whole block with no bone of a strand, which can be copied as it is. */
+static inline bool is_plain_block(const instance *inst, int32_t first) {
+    uint32_t roles = 1;
+    static_assert(sizeof roles == BLOCK_BONES, "a byte for each bone");
+    if (first + BLOCK_BONES <= inst->bone_count)
+        memcpy(&roles, inst->view.rig->roles + first, sizeof roles);
+    return !roles;
+}
+
+static inline int32_t block_end(const instance *inst, int32_t first) {
+    return first + BLOCK_BONES < inst->bone_count ? first + BLOCK_BONES : inst->bone_count;
+}
+
+static bool accepts_each(instance *inst, const tassel_transform *transforms, int32_t count) {
     for (int32_t i = 0; i < count; i++)
-        changes |= take_bone(inst, roles[bones ? bones[i] : i], &transforms[i]);
-    inst->flags |= changes;
-    return TASSEL_OK;
+        if (!bone_usable(inst, &transforms[i]))
+            return false;
+    return true;
 }
 
-static void take_usable_pose(instance *inst, const tassel_transform *pose) {
-    const bone_role *roles = inst->view.rig->roles;
-    uint32_t changes = 0;
-    for (int32_t bone = 0, count = inst->bone_count; bone < count;) {
-        bone_role role = roles[bone];
-        if (role.run < 2) {
-            changes |= take_bone(inst, role, &pose[bone++]);
-            continue;
+static void take_changes(instance *inst, const tassel_transform *pose, const uint32_t *changed) {
+    const uint8_t *roles = inst->view.rig->roles;
+    tassel_transform *own = inst->view.sent;
+    for (int32_t word = 0; word < block_words(inst->bone_count); word++) {
+        uint32_t unshown = 0, flags = 0;
+        EACH_LANE (block, changed[word]) {
+            int32_t first = word * WORD_BONES + (int32_t)block * BLOCK_BONES;
+            uint32_t changes = 0;
+            if (is_plain_block(inst, first)) {
+                memcpy(&own[first], &pose[first], BLOCK_BONES * sizeof *pose);
+                changes = POSE_MOVED | BLOCKS_MOVED;
+            } else {
+                for (int32_t bone = first, end = block_end(inst, first); bone < end; bone++) {
+                    changes |= bone_changes(&own[bone], &pose[bone], roles[bone]);
+                    own[bone] = pose[bone];
+                }
+            }
+            flags |= changes;
+            unshown |= (uint32_t)((changes & BLOCKS_MOVED) != 0) << block;
         }
-        tassel_transform *own = &instance_passed(inst)[role.index];
-        if (!same_bytes(own, &pose[bone], role.run * sizeof *own)) {
-            memcpy(own, &pose[bone], role.run * sizeof *own);
-            changes |= POSE_MOVED | OTHERS_MOVED;
-        }
-        bone += role.run;
+        instance_unshown(inst)[word] |= unshown;
+        inst->flags |= flags;
     }
-    inst->flags |= changes;
 }
 
-static tassel_status take_direct_inputs(instance *inst, const tassel_transform *transforms, int32_t count) {
-    if (!transforms_usable(transforms, count))
-        return take_bones(inst, inst->view.rig->input_bones, transforms, count);
-    tassel_transform *own = instance_passed(inst);
+static void take_direct_inputs(instance *inst, const tassel_transform *transforms, int32_t count) {
+    const rig_slot *slots = instance_slots(inst) + 1;
+    tassel_transform *own = inst->view.sent;
     int32_t i = 0;
-    while (i < count && same_bytes(&own[i], &transforms[i], sizeof *own))
+    while (i < count && same_bytes(&own[slots[i].bone], &transforms[i], sizeof *own))
         i++;
-    inst->flags |= i < count ? POSE_MOVED : 0;
+    inst->flags |= i < count ? POSE_MOVED | SLOTS_MOVED : 0;
     for (; i < count; i++)
-        own[i] = transforms[i];
-    return TASSEL_OK;
+        own[slots[i].bone] = transforms[i];
 }
 
 tassel_status tassel_instance_set_root(tassel_world *world, tassel_instance id, const tassel_root *root) {
@@ -143,15 +131,17 @@ tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, 
         return TASSEL_ERROR_STALE;
     if (bone_count != inst->view.rig->bone_count || (bone_count && !pose))
         return TASSEL_ERROR_INVALID;
-    prefetch(instance_after(world, id, FAR_AHEAD), 3 * CACHE_LINE);
+    prefetch(instance_after(world, id, FAR_AHEAD), 2 * CACHE_LINE);
     const instance *soon = instance_after(world, id, NEAR_AHEAD);
     if (soon) {
-        prefetch_input(soon);
-        prefetch(soon->view.rig, sizeof *soon->view.rig + 6 * CACHE_LINE);
+        prefetch(instance_unshown(soon), 1);
+        prefetch_roles(soon);
     }
-    if (!world->kernels->pose_usable(pose, bone_count))
-        return take_bones(inst, NULL, pose, bone_count);
-    take_usable_pose(inst, pose);
+    uint32_t changed[TASSEL_MAX_BONES / WORD_BONES + 1];
+    if (!world->kernels->find_changes(inst->view.sent, pose, bone_count, changed, (soon ? soon : inst)->view.sent) &&
+        !accepts_each(inst, pose, bone_count))
+        return refuse(inst);
+    take_changes(inst, pose, changed);
     return TASSEL_OK;
 }
 
@@ -165,44 +155,61 @@ tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id,
     if (bones && count && count == inst->view.rig->input_count &&
         same_bytes(bones, inst->view.rig->input_bones, (size_t)count * sizeof *bones))
         bones = NULL;
-    if (!bones && inst->direct && count == inst->slot_count - 1) {
-        const char *ahead = (const char *)instance_after(world, id, FAR_AHEAD);
-        if (ahead) {
-            prefetch(ahead + CACHE_LINE, 1);
-            prefetch(ahead + sizeof *inst, (size_t)count * sizeof *transforms + CACHE_LINE);
-        }
-        return take_direct_inputs(inst, transforms, count);
-    }
-    if (!bones && count != inst->view.rig->input_count)
+    bool direct = !bones && inst->direct && count == inst->slot_count - 1;
+    if (!direct && !bones && count != inst->view.rig->input_count)
         return TASSEL_ERROR_INVALID;
     for (int32_t i = 0; bones && i < count; i++)
-        if (bones[i] < 0 || bones[i] >= inst->view.rig->bone_count)
+        if (bones[i] < 0 || bones[i] >= inst->bone_count)
             return TASSEL_ERROR_NOT_FOUND;
-    return take_bones(inst, bones ? bones : inst->view.rig->input_bones, transforms, count);
+    prefetch(instance_after(world, id, FAR_AHEAD), sizeof *inst + CACHE_LINE);
+    const instance *soon = instance_after(world, id, NEAR_AHEAD);
+    if (soon)
+        prefetch(soon->view.sent, 4 * CACHE_LINE);
+    if (!world->kernels->pose_usable(transforms, count) && !accepts_each(inst, transforms, count))
+        return refuse(inst);
+    if (direct) {
+        take_direct_inputs(inst, transforms, count);
+        return TASSEL_OK;
+    }
+    bones = bones ? bones : inst->view.rig->input_bones;
+    for (int32_t i = 0; i < count; i++)
+        take_bone(inst, bones[i], &transforms[i]);
+    return TASSEL_OK;
 }
 
-void tassel_instance_show_input(instance *inst, bool outputs_too) {
-    const bone_role *roles = inst->view.rig->roles;
-    for (int32_t bone = 0, count = inst->bone_count; bone < count;) {
-        bone_role role = roles[bone];
-        if (role.run > 1)
-            memcpy(&inst->pose[bone], &instance_passed(inst)[role.index], role.run * sizeof *inst->pose);
-        else if (!(role.flags & BONE_OUTPUT))
-            inst->pose[bone] = instance_passed(inst)[role.index];
-        else if (outputs_too)
-            inst->pose[bone] = instance_sent(inst, bone);
-        bone += role.run > 1 ? role.run : 1;
+static void show_block(instance *inst, int32_t first) {
+    const tassel_transform *sent = inst->view.sent;
+    tassel_transform *pose = inst->pose;
+    if (is_plain_block(inst, first)) {
+        memcpy(&pose[first], &sent[first], BLOCK_BONES * sizeof *pose);
+        return;
+    }
+    for (int32_t bone = first, end = block_end(inst, first); bone < end; bone++) {
+        uint8_t role = inst->view.rig->roles[bone];
+        pose[bone].scale = sent[bone].scale;
+        if (!(role & BONE_MOVES))
+            pose[bone].translation = sent[bone].translation;
+        if (!(role & BONE_OUTPUT))
+            pose[bone].rotation = sent[bone].rotation;
     }
 }
 
-void tassel_instance_show_shapes(instance *inst) {
-    const tassel_rig *rig = inst->view.rig;
-    for (int32_t i = 0; i < rig->output_count; i++) {
-        int32_t bone = rig->output_bones[i];
-        inst->pose[bone].scale = inst->view.shapes[i].scale;
-        if (!(rig->roles[bone].flags & BONE_MOVES))
-            inst->pose[bone].translation = inst->view.shapes[i].translation;
+void tassel_instance_pass_through(instance *inst) {
+    for (int32_t word = 0; inst->flags & BLOCKS_MOVED && word < block_words(inst->bone_count); word++) {
+        EACH_LANE (block, instance_unshown(inst)[word])
+            show_block(inst, word * WORD_BONES + (int32_t)block * BLOCK_BONES);
+        instance_unshown(inst)[word] = 0;
     }
+    const rig_slot *slots = instance_slots(inst);
+    for (int32_t i = 1, count = inst->flags & SLOTS_MOVED ? inst->slot_count : 0; i < count; i++)
+        inst->pose[slots[i].bone] = inst->view.sent[slots[i].bone];
+    inst->flags &= ~(uint32_t)(BLOCKS_MOVED | SLOTS_MOVED);
+}
+
+void tassel_instance_mark_unshown(instance *inst) {
+    for (int32_t bone = 0; bone < inst->bone_count; bone += BLOCK_BONES)
+        mark_unshown(inst, bone);
+    inst->flags = (inst->flags & ~(uint32_t)SLOTS_MOVED) | BLOCKS_MOVED;
 }
 
 static bool strides_fit(const tassel_pose_arrays *arrays) {
@@ -225,7 +232,7 @@ tassel_status tassel_instance_bind(tassel_world *world, tassel_instance id, cons
 
 static tassel_transform bound_input(const instance *inst, int32_t bone) {
     const tassel_pose_arrays *in = &inst->binding.input;
-    tassel_transform t = instance_sent(inst, bone);
+    tassel_transform t = inst->view.sent[bone];
     if (in->translations)
         memcpy(&t.translation, (const char *)in->translations + (size_t)bone * in->translation_stride, sizeof(vec3));
     if (in->rotations)
@@ -250,7 +257,7 @@ void tassel_instance_read_binding(instance *inst) {
     }
     for (int32_t bone = 0; bone < inst->view.rig->bone_count; bone++) {
         tassel_transform t = bound_input(inst, bone);
-        inst->flags |= take_bone(inst, inst->view.rig->roles[bone], &t);
+        take_bone(inst, bone, &t);
     }
 }
 

@@ -6,8 +6,9 @@
 
 void tassel_instance_read_binding(instance *inst);
 void tassel_instance_write_binding(const instance *inst);
-void tassel_instance_show_input(instance *inst, bool outputs_too);
-/* The parts of the output bones that are not simulated. */
-void tassel_instance_show_shapes(instance *inst);
+/* Copies to the output what has been sent and is not simulated. */
+void tassel_instance_pass_through(instance *inst);
+/* After `sent` or `pose` was written by other means. */
+void tassel_instance_mark_unshown(instance *inst);
 
 #endif

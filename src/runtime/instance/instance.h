@@ -3,14 +3,14 @@
 #define TASSEL_INSTANCE_INSTANCE_H
 
 #include "../core/prefetch.h"
-#include "../solvers/solver.h"
+#include "../solvers/kernel.h"
 #include "../solvers/ties.h"
 
 enum instance_flag {
     /* Set by the host's calls, for the next update. */
     ROOT_MOVED = 1 << 0,
     POSE_MOVED = 1 << 1,
-    OTHERS_MOVED = 1 << 2, /* perhaps a bone that is passed through and has no slot */
+    BLOCKS_MOVED = 1 << 2, /* see instance_unshown */
     JOINTS_TURNED = 1 << 3,
     JOINTS_RESHAPED = 1 << 4,
     INPUT_REFUSED = 1 << 5,
@@ -26,10 +26,10 @@ enum instance_flag {
     FADED = 1 << 14,          /* `fade` is below 1 */
     CULLED = 1 << 15,
     BOUND = 1 << 16,
-    SHAPES_MOVED = 1 << 17, /* set by the host's calls: the translation or scale of an output bone */
-    MOVED_FAST = 1 << 18,   /* in the last frame, so its lanes' CENTER_VELOCITY holds */
-    UNTIMED = 1 << 19,      /* no time has passed since it started, so its speed is not known */
-    RIDING = 1 << 20,       /* it is on a platform, or has just stepped off */
+    SLOTS_MOVED = 1 << 17, /* set by the host's calls: the input bones of a `direct` instance */
+    MOVED_FAST = 1 << 18,  /* in the last frame, so its lanes' CENTER_VELOCITY holds */
+    UNTIMED = 1 << 19,     /* no time has passed since it started, so its speed is not known */
+    RIDING = 1 << 20,      /* it is on a platform, or has just stepped off */
     PINNED = 1 << 21,
     HIDING = 1 << 22, /* some bone may have a zero scale */
     ATTACHED = 1 << 23,
@@ -71,16 +71,16 @@ typedef struct instance {
     uint32_t flags;
     int32_t awake_count; /* strands */
 
-    slot_frames *frames;    /* the rig's slots lie just before them */
+    slot_frames *frames;
     tassel_transform *pose; /* the output, which only updates write */
     float scale;            /* as in its lanes' ROW_SCALE */
     float teleport_speed;
     int32_t slot_count;
     uint16_t strand_count, collider_count, bone_count;
-    bool direct; /* the input bones are the first passed bones, and no lane holds anything of theirs */
+    bool direct; /* each slot has an input bone to itself, and none of them is in a strand */
     bool guards_turns;
-    bool regrouped;   /* see world/regroup.c */
-    uint32_t written; /* the parts of `pose` that hold an output or a slot's bone: see pose_part_size */
+    bool regrouped;  /* see world/regroup.c */
+    uint32_t layout; /* the same for those of its cluster whose slots are the same */
     instance_view view;
 
     instance_strand *strands;
@@ -95,23 +95,21 @@ typedef struct instance {
     collider_swing *swings; /* with linked strands: one for each collider */
 } instance;
 
-/* The input of the bones that are not simulated follows the instance itself. */
-static inline tassel_transform *instance_passed(const instance *inst) {
-    return (tassel_transform *)(void *)(inst + 1);
-}
+/* A copy of its rig's follows the instance itself. */
 static inline rig_slot *instance_slots(const instance *inst) {
-    return (rig_slot *)(void *)inst->frames - inst->slot_count;
+    return (rig_slot *)(void *)(inst + 1);
 }
 
-/* All of its input lies between the instance and its slots. */
-static inline void prefetch_input(const instance *inst) {
-    size_t size = (size_t)((const char *)instance_slots(inst) - (const char *)(inst + 1));
-    prefetch(inst + 1, size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
+/* A clip leaves most bones of a skeleton alone, so poses are compared and copied in blocks. This has a bit for each
+ * block in which `pose` may lag behind what was sent. */
+static inline uint32_t *instance_unshown(const instance *inst) {
+    return (uint32_t *)(void *)(instance_slots(inst) + inst->slot_count);
 }
 
-/* The bytes of a pose for each bit of `written`. */
-static inline size_t pose_part_size(const instance *inst) {
-    return (inst->bone_count * sizeof(tassel_transform) / (32 * (size_t)CACHE_LINE) + 1) * CACHE_LINE;
+/* Its rig's roles follow the colliders, so they can be fetched ahead without reading the rig. */
+static inline void prefetch_roles(const instance *inst) {
+    prefetch(inst->view.rig, 1);
+    prefetch(rig_colliders(inst->view.rig) + inst->collider_count, 2 * (size_t)CACHE_LINE);
 }
 
 static inline const rig_collider *instance_collider_sources(const instance *inst) {
@@ -138,18 +136,9 @@ static inline lane batch_lane(const batch *b, lane_set index) {
     return instance_lane(lane_instance(b, index), b->owners[index].strand);
 }
 
-/* A bone as the host last sent it. */
-static inline tassel_transform instance_sent(const instance *inst, int32_t bone) {
-    bone_role role = inst->view.rig->roles[bone];
-    if (!(role.flags & BONE_OUTPUT))
-        return instance_passed(inst)[role.index];
-    const bone_shape *shape = &inst->view.shapes[role.index];
-    return (tassel_transform){shape->translation, inst->view.rotations[role.index], shape->scale};
-}
-
 /* A bone as the simulation reads it: one that is hidden by a zero scale goes on at its rest scale. */
 static inline tassel_transform instance_input(const instance *inst, int32_t bone) {
-    tassel_transform input = instance_sent(inst, bone);
+    tassel_transform input = inst->view.sent[bone];
     if (inst->flags & HIDING && !scale_usable(input.scale))
         input.scale = rig_rest(inst->view.rig, bone).scale;
     return input;

@@ -13,12 +13,11 @@
 
 static void lay_out(carver *memory, const tassel_rig *rig, instance *inst) {
     carve(memory, 1, sizeof *inst, 1);
-    CARVE(memory, tassel_transform, rig->bone_count - rig->output_count);
-    inst->view.rotations = CARVE(memory, quat, rig->output_count);
-    inst->view.shapes = CARVE(memory, bone_shape, rig->output_count);
     CARVE(memory, rig_slot, rig->slot_count);
+    CARVE(memory, uint32_t, block_words(rig->bone_count));
     inst->frames = carve(memory, (size_t)rig->slot_count, sizeof(slot_frames), sizeof(slot_frames));
     inst->colliders = CARVE(memory, collider_frames, rig->collider_count);
+    inst->view.sent = CARVE(memory, tassel_transform, rig->bone_count);
     inst->pose = CARVE(memory, tassel_transform, rig->bone_count);
     inst->strands = CARVE(memory, instance_strand, rig->strand_count);
     inst->own_colliders = CARVE(memory, rig_collider, rig->collider_count);
@@ -27,11 +26,6 @@ static void lay_out(carver *memory, const tassel_rig *rig, instance *inst) {
         inst->swings = CARVE(memory, collider_swing, rig->collider_count);
         inst->link_pose = CARVE(memory, tassel_transform, rig->bone_count);
     }
-}
-
-static void mark_written(instance *inst, int32_t bone) {
-    size_t start = (size_t)bone * sizeof *inst->pose, size = pose_part_size(inst);
-    inst->written |= 1u << start / size | 1u << (start + sizeof *inst->pose - 1) / size;
 }
 
 static void copy_from_rig(instance *inst, const tassel_rig *rig) {
@@ -44,33 +38,22 @@ static void copy_from_rig(instance *inst, const tassel_rig *rig) {
     inst->direct = true;
     for (int32_t i = 0; i < rig->slot_count; i++) {
         instance_slots(inst)[i] = rig->slots[i];
-        inst->direct &= i == 0 || !rig->roles[rig->slots[i].bone].flags;
-        if (i > 0)
-            mark_written(inst, rig->slots[i].bone);
+        inst->direct &= i == 0 || !rig->roles[rig->slots[i].bone];
     }
-    for (int32_t i = 0; i < rig->output_count; i++)
-        mark_written(inst, rig->output_bones[i]);
 }
 
-static void take_rest_pose(instance *inst) {
+static void take_rest_pose(const tassel_world *world, instance *inst) {
     const tassel_rig *rig = inst->view.rig;
     for (int32_t i = 0; i < rig->bone_count; i++) {
-        bone_role role = rig->roles[i];
-        inst->pose[i] = rig_rest(rig, i);
+        inst->view.sent[i] = inst->pose[i] = rig_rest(rig, i);
         if (inst->link_pose)
             inst->link_pose[i] = inst->pose[i];
-        if (role.flags & BONE_OUTPUT) {
-            inst->view.rotations[role.index] = inst->pose[i].rotation;
-            inst->view.shapes[role.index] = (bone_shape){inst->pose[i].translation, inst->pose[i].scale};
-        } else {
-            instance_passed(inst)[role.index] = inst->pose[i];
-        }
     }
     for (int32_t i = 0; i < rig->collider_count; i++) {
         inst->own_colliders[i] = rig_colliders(rig)[i];
         inst->colliders[i].layers = rig_colliders(rig)[i].layers;
     }
-    tassel_instance_place(inst, (vec3){0, 0, 0}, false);
+    world->kernels->place(inst, (vec3){0, 0, 0}, false);
     tassel_instance_hold_frames(inst);
     if (inst->stepped)
         memcpy(inst->stepped, inst->frames, (size_t)rig->slot_count * sizeof *inst->frames);
@@ -95,7 +78,7 @@ instance *tassel_instance_build(tassel_world *world, const tassel_rig *rig, tass
         tassel_runtime_out_of_memory(error);
         return NULL;
     }
-    take_rest_pose(inst);
+    take_rest_pose(world, inst);
     for (int32_t i = 0; i < rig->strand_count; i++) {
         lane l = instance_lane(inst, i);
         *header_cell(&l, ROW_WEIGHT).at = l.group->weight;
@@ -215,9 +198,9 @@ tassel_status tassel_instance_hand_over(tassel_world *world, tassel_instance id,
     for (int32_t i = range.first; i < range.end; i++) {
         lane l = instance_lane(inst, i);
         for (int j = 0; j < l.strand->joint_count; j++)
-            inst->pose[l.joints[j].bone] = instance_sent(inst, l.joints[j].bone);
+            inst->pose[l.joints[j].bone] = inst->view.sent[l.joints[j].bone];
         if (l.strand->aims_root)
-            inst->pose[l.group->bones[0]] = instance_sent(inst, l.group->bones[0]);
+            inst->pose[l.group->bones[0]] = inst->view.sent[l.group->bones[0]];
     }
     request_strands(&range, REQUEST_RESTART);
     request_strands(&range, REQUEST_FROM_POSE);

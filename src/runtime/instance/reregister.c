@@ -96,7 +96,7 @@ static void take_frames(instance *inst, const instance *old, const matching *m) 
         tassel_transform local = kept ? settled_local(old, old_slot) : instance_input(inst, slot->bone);
         inst->frames[i].now = frame_child(&inst->frames[slot->parent].now, &local);
     }
-    tassel_instance_place_colliders(inst, false);
+    tassel_instance_place_colliders(inst);
     tassel_instance_hold_frames(inst);
 }
 
@@ -180,15 +180,15 @@ static void take_over(tassel_world *world, instance *inst, instance *old, const 
     tassel_instance_set_origin(inst, old->view.origin);
     for (int32_t bone = 0; bone < inst->view.rig->bone_count; bone++) {
         if (m->bones[bone] >= 0 && same_rest(inst->view.rig, bone, old->view.rig, m->bones[bone])) {
-            tassel_transform input = instance_sent(old, m->bones[bone]);
+            tassel_transform input = old->view.sent[m->bones[bone]];
             tassel_instance_set_bones(world, inst->view.id, &bone, &input, 1);
             inst->pose[bone] = old->pose[m->bones[bone]]; /* the output stands until the next good pose */
         }
     }
-    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED | HIDING)) | ROOT_MOVED | POSE_MOVED | OTHERS_MOVED |
-                  SHAPES_MOVED | RETUNED | HAS_REQUESTS |
+    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED | HIDING)) | ROOT_MOVED | POSE_MOVED | RETUNED | HAS_REQUESTS |
                   (old->flags &
                    (INPUT_REFUSED | UNSTARTED | CULLED | FADED | MOVED_FAST | RIDING | HELD_BACK | HALVED | QUARTERED));
+    tassel_instance_mark_unshown(inst);
     tassel_instance_retime(inst);
     if (old->view.ties)
         inst->view.ties->ride = old->view.ties->ride;

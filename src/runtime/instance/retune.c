@@ -94,13 +94,19 @@ static uint32_t to_world_layers(const tassel_world *world, const tassel_rig *rig
 }
 
 static void set_own_layers(lane_colliders *own, uint32_t layers) {
-    unsigned run = 0;
-    while (
-        run < own->count && run < TASSEL_MAX_COLLIDERS - 1 &&
-        (own->listed_count ? run < own->listed_count && own->listed[run] == run : (own->all[run].layers & layers) != 0))
-        run++;
-    own->run = run;
     own->layers = layers;
+    own->leading = 0;
+    own->resume = 0;
+    for (int32_t cursor = 0, taken = 0; !own->resume; taken = cursor) {
+        const collider_frames *next = next_collider(own, &cursor);
+        if (!next)
+            return;
+        ptrdiff_t index = next - own->all;
+        if (index < 64 && !(own->leading >> index))
+            own->leading |= UINT64_C(1) << index;
+        else
+            own->resume = (unsigned)taken + 1;
+    }
 }
 
 void tassel_lane_set_layers(const tassel_world *world, const lane *l, uint32_t layers) {

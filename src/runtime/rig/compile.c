@@ -12,7 +12,7 @@ static void lay_out_plan(carver *memory, rig_plan *plan) {
     plan->bones = CARVE(memory, plan_bone, bones);
     plan->colliders = CARVE(memory, plan_collider, def_collider_count(plan->def));
     plan->pins = CARVE(memory, rig_pin, def_pin_count(plan->def));
-    plan->roles = CARVE(memory, bone_role, bones);
+    plan->roles = CARVE(memory, uint8_t, bones);
     plan->order = CARVE(memory, uint16_t, bones);
     plan->queue = CARVE(memory, int32_t, bones + def_collider_count(plan->def));
     /* Each ordering round can lift a circle of dependencies by its length. */
@@ -71,15 +71,13 @@ static void pack_frame_data(carver *memory, const rig_plan *plan, tassel_rig *ri
         colliders[i] = (rig_collider){tassel_collider_form(def_collider(def, i)), plan_rest_size(plan, collider->bone),
                                       collider->bone < 0 ? 0 : plan->bones[collider->bone].slot, collider->layers};
     }
+    rig->roles = PACK(memory, uint8_t, plan->roles, def->bone_count);
     rig->slots = PACK(memory, rig_slot, plan->slots, plan->slot_count);
     int32_t *inputs = CARVE(memory, int32_t, plan->slot_count - 1);
-    for (const rig_slot *slot = plan->slots + 1; inputs && slot < plan->slots + plan->slot_count; slot++) {
+    for (const rig_slot *slot = plan->slots + 1; inputs && slot < plan->slots + plan->slot_count; slot++)
         if (slot->unaimed || !plan->bones[slot->bone].unaimed_slot)
             inputs[rig->input_count++] = slot->bone;
-        rig->passed_slot_count += slot->passed != NONE16;
-    }
     rig->input_bones = inputs;
-    rig->roles = PACK(memory, bone_role, plan->roles, def->bone_count);
 }
 
 static void pack_skeleton(carver *memory, const rig_plan *plan, tassel_rig *rig) {

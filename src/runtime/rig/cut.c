@@ -51,8 +51,7 @@ void tassel_cut_claim(cutter *c, int32_t bone, bool output) {
         return;
     plan->bones[bone].owner = plan->strand_count - 1;
     if (output) {
-        plan->roles[bone].index = (uint16_t)plan->output_count;
-        plan->roles[bone].flags |= BONE_OUTPUT;
+        plan->roles[bone] |= BONE_OUTPUT;
         plan->output_bones[plan->output_count++] = bone;
     }
 }

@@ -5,7 +5,7 @@ static void add_chain_joint(cutter *c, const chain_style *style, int32_t bone, i
     if (c->status)
         return;
     tassel_cut_add_joint(c, bone, c->strand->joint_count - 1, tail);
-    c->plan->roles[bone].flags |= BONE_TURNS;
+    c->plan->roles[bone] |= BONE_TURNS;
     if (style->added)
         style->added(c, bone, tail);
 }
@@ -22,7 +22,7 @@ static void claim_skipped(cutter *c, const chain_style *style, int32_t bone, int
                                 c->group->name, def_bone_name(c->plan->def, tail), def_bone_name(c->plan->def, bone));
     for (int32_t skipped = cut_parent(c, tail); !c->status && skipped != bone; skipped = cut_parent(c, skipped)) {
         tassel_cut_claim(c, skipped, false);
-        c->plan->roles[skipped].flags |= BONE_TURNS | BONE_SHAPES;
+        c->plan->roles[skipped] |= BONE_TURNS | BONE_SHAPES;
         c->strand->extended = true;
     }
 }

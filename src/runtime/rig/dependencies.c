@@ -107,32 +107,17 @@ static void deal_slots(rig_plan *plan) {
         plan->tally[level_above(plan, def->bones[bone].parent)] += plan->bones[bone].unaimed_slot != 0;
     }
     plan->slot_count = tally_to_starts(plan->tally, plan->level_count, 1);
-    plan->slots[0] = (rig_slot){.bone = NONE16, .passed = NONE16};
+    plan->slots[0] = (rig_slot){.bone = NONE16};
     for (int32_t i = 0; i < def->bone_count; i++) {
         uint16_t bone = plan->order[i];
         int32_t parent = def->bones[bone].parent;
-        rig_slot slot = {slot_of(plan, parent), bone, NONE16, (uint16_t)level_above(plan, bone), false};
+        rig_slot slot = {slot_of(plan, parent), bone, (uint16_t)level_above(plan, bone), false};
         if (plan->bones[bone].slot)
             plan->slots[plan->bones[bone].slot = plan->tally[slot.level]++] = slot;
         slot.level = (uint16_t)level_above(plan, parent);
         slot.unaimed = true;
         if (plan->bones[bone].unaimed_slot)
             plan->slots[plan->bones[bone].unaimed_slot = plan->tally[slot.level]++] = slot;
-    }
-}
-
-/* Slots' bones come first, so that a host's input bones are one run. */
-static void number_passed_bones(rig_plan *plan) {
-    uint16_t next = 0;
-    for (rig_slot *slot = plan->slots + 1; slot < plan->slots + plan->slot_count; slot++)
-        if (!(plan->roles[slot->bone].flags & BONE_OUTPUT))
-            slot->passed = plan->roles[slot->bone].index = next++;
-    for (int32_t bone = 0; bone < plan->def->bone_count; bone++)
-        if (plan->roles[bone].index == NONE16)
-            plan->roles[bone].index = next++;
-    for (int32_t bone = plan->def->bone_count - 1, run = 0; bone >= 0; bone--) {
-        run = plan->roles[bone].flags || plan->bones[bone].slot ? 0 : run % UINT8_MAX + 1;
-        plan->roles[bone].run = (uint8_t)run;
     }
 }
 
@@ -208,7 +193,6 @@ tassel_status tassel_plan_dependencies(rig_plan *plan) {
         strand->reference = slot_of(plan, strand->reference);
         strand->center = slot_of(plan, strand->center);
     }
-    number_passed_bones(plan);
     order_strands(plan);
     return check_scales(plan);
 }

@@ -25,7 +25,7 @@ static bool find_joint(const tassel_rig *rig, int32_t bone, pin_place *place) {
 
 static bool swings_with(const tassel_rig *rig, const rig_group *group, int32_t bone) {
     for (int32_t above = bone; above >= 0; above = rig_parent(rig, above))
-        for (int32_t i = 0; (above == bone || rig->roles[above].flags & BONE_OUTPUT) && i < group->bone_count; i++)
+        for (int32_t i = 0; (above == bone || rig->roles[above] & BONE_OUTPUT) && i < group->bone_count; i++)
             if (group->bones[i] == above)
                 return true;
     return false;

@@ -30,7 +30,7 @@ typedef struct rig_plan {
     plan_bone *bones;
     plan_collider *colliders;
     rig_pin *pins;
-    bone_role *roles;
+    uint8_t *roles;
     uint16_t *order;
     int32_t *queue, *tally; /* working space */
     rig_group *groups;      /* their pointers lead into the plan, or are not yet set */

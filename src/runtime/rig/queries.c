@@ -49,7 +49,7 @@ const int32_t *tassel_rig_output_bones(const tassel_rig *rig, int32_t *count) {
 }
 
 bool tassel_rig_moves_bone(const tassel_rig *rig, int32_t bone) {
-    return bone >= 0 && bone < rig->bone_count && rig->roles[bone].flags & BONE_MOVES;
+    return bone >= 0 && bone < rig->bone_count && rig->roles[bone] & BONE_MOVES;
 }
 
 tassel_status tassel_rig_group(const tassel_rig *rig, int32_t index, tassel_group_info *info, tassel_error *error) {

@@ -14,12 +14,6 @@ enum bone_flag {
     BONE_MOVES = 4,  /* its translation is simulated */
 };
 
-typedef struct bone_role {
-    uint16_t index; /* its place among the output bones, or else among those that are passed through */
-    uint8_t flags;
-    uint8_t run; /* so many bones from this one on have no flags and no slot, and can be copied as one */
-} bone_role;
-
 typedef struct rig_joint {
     uint16_t bone;
     uint16_t parent; /* a joint of the same strand, always an earlier one; NONE16 is the anchor */
@@ -74,9 +68,8 @@ typedef struct rig_group {
 typedef struct rig_slot {
     int32_t parent;
     uint16_t bone;
-    uint16_t passed; /* its place among the bones that are passed through; NONE16 for an output */
-    uint16_t level;  /* 0 unless a simulated bone is at or above it */
-    bool unaimed;    /* a tree's root before its own aim */
+    uint16_t level; /* 0 unless a simulated bone is at or above it */
+    bool unaimed;   /* a tree's root before its own aim */
 } rig_slot;
 
 typedef struct rest_pose {
@@ -100,14 +93,13 @@ typedef struct rig_pin {
 
 struct tassel_rig {
     int32_t bone_count, slot_count, input_count, collider_count;
-    const bone_role *roles;
+    const uint8_t *roles; /* bone flags */
     const int32_t *input_bones;
     const rig_slot *slots;
     tassel_settings settings;
 
     int32_t group_count, strand_count, joint_count, output_count, layer_count, pin_count;
     int32_t level_count;        /* above 1 if any strand depends on another */
-    uint16_t passed_slot_count; /* the first so many passed bones have slots */
     bool centered;              /* some strand has a center */
     float teleport_turn_speed;  /* degrees a second */
     vec3 front;

@@ -10,7 +10,6 @@ tassel_status tassel_plan_skeleton(rig_plan *plan) {
     int32_t count = plan->def->bone_count, ordered = 0;
     for (int32_t i = 0; i < count; i++) {
         plan->bones[i] = (plan_bone){.first_child = -1, .next_sibling = -1, .owner = -1, .ignored_by = -1};
-        plan->roles[i].index = NONE16;
         if (parent_of(plan, i) < 0)
             plan->order[ordered++] = (uint16_t)i;
     }

@@ -3,7 +3,8 @@
 #include "../solvers/spring/kernel.h"
 #include "../solvers/verlet/kernel.h"
 #include "../solvers/whip/kernel.h"
+#include "../update/place_kin.h"
 #include "pose_check.h"
 
 #define KERNEL_OF(name) name##_kernel,
-const kernel_set KERNEL_SET = {KERNEL_ISA, WIDTH, sizeof(lane_collider), {EACH_SOLVER(KERNEL_OF)}, pose_usable};
+const kernel_set KERNEL_SET = {KERNEL_ISA, WIDTH, sizeof(lane_collider), {EACH_SOLVER(KERNEL_OF)}, pose_usable, find_changes, place_instance, place_kin};

@@ -22,6 +22,14 @@ static inline int lowest_lane(lane_set lanes) {
 #endif
 }
 
+static inline int lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#else
+    return (uint32_t)bits ? lowest_lane((uint32_t)bits) : 32 + lowest_lane((uint32_t)(bits >> 32));
+#endif
+}
+
 static inline int count_lanes(lane_set lanes) {
     lanes -= lanes >> 1 & 0x5555;
     lanes = (lanes & 0x3333) + (lanes >> 2 & 0x3333);
@@ -84,17 +92,11 @@ enum lane_flag {
     LANE_FLAG_COUNT
 };
 
-/* The translation and scale of a simulated bone, as the host sent them. */
-typedef struct bone_shape {
-    vec3 translation, scale;
-} bone_shape;
-
 /* All that a kernel may read of an instance. */
 typedef struct instance_view {
     tassel_point origin; /* floats are relative to this; it follows the root in jumps, so that they stay small */
     const tassel_rig *rig;
-    quat *rotations; /* these two: the input of the rig's output bones, in their order */
-    bone_shape *shapes;
+    tassel_transform *sent; /* every bone as the host last sent it */
     float origin_high[3], origin_low[3]; /* `origin` as a sum of two floats; gathers read on into `id` */
     tassel_instance id;
     struct instance_ties *ties; /* NULL until it needs any */
@@ -114,10 +116,23 @@ typedef struct lane_owner {
 typedef struct lane_colliders {
     const collider_frames *all;
     const uint16_t *listed;
+    uint64_t leading; /* a bit for each of the first that it meets, for as long as their indices rise and fit */
     unsigned count : 11, listed_count : 11;
-    unsigned run : 10; /* it starts with at least so many of `all`, in their own order */
+    unsigned resume : 10; /* 1 + the cursor of next_collider after those; 0 if there are no more */
     uint32_t layers;
 } lane_colliders;
+
+static inline const collider_frames *next_collider(const lane_colliders *own, int32_t *cursor) {
+    if (*cursor < own->listed_count)
+        return own->all + own->listed[(*cursor)++];
+    for (int32_t i = *cursor - own->listed_count; own->layers && i < own->count; i++) {
+        if (own->all[i].layers & own->layers) {
+            *cursor = own->listed_count + i + 1;
+            return own->all + i;
+        }
+    }
+    return NULL;
+}
 
 typedef struct batch {
     lane_set flags[LANE_FLAG_COUNT];
@@ -138,7 +153,7 @@ typedef struct batch {
     float *sheet; /* a solver's own memory, in a batch that holds one sheet */
     const slot_frames **anchors, **references;
     tassel_transform **poses, **link_poses;
-    const quat **rotations;    /* the input of each lane's first joint; the others follow it */
+    const tassel_transform **sent; /* unless its solver has masses */
     lane_colliders *colliders; /* if `collides` */
     uint16_t *bones;           /* [depth][width] */
     uint16_t *joint_lanes;     /* [depth]: the lanes that are long enough to have each joint */

@@ -14,11 +14,19 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
 #define RARE static __attribute__((noinline, unused))
+#define COLD static __attribute__((noinline, unused, cold))
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
 #else
 #define INLINE static inline
 #define RARE static
+#define COLD static
 #define UNLIKELY(x) (x)
+#endif
+
+#if defined(__GNUC__) && !defined(__wasm__) && !defined(TASSEL_QUICK_BUILD)
+#define UNROLLED _Pragma("GCC unroll 20")
+#else
+#define UNROLLED
 #endif
 
 /* Long, and used in several places. A .wasm is downloaded, so there it is worth a call to hold one copy. */
@@ -154,6 +162,16 @@ INLINE lane_set mask_lanes(vmask m) {
 }
 #endif
 #endif
+
+INLINE bool v_any_bit(vi x) {
+#if WIDTH == 16
+    return _mm512_test_epi32_mask((__m512i)x, (__m512i)x) != 0;
+#elif WIDTH == 8
+    return !_mm256_testz_si256((__m256i)x, (__m256i)x);
+#else
+    return mask_lanes(x == 0) != ALL_LANES;
+#endif
+}
 
 /* Transposes each 4 x 4 block of floats across the four vectors. */
 #if defined(X86)

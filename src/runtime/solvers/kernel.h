@@ -49,6 +49,13 @@ typedef struct pass {
 
 #define CALM_SECONDS 0.4999f
 
+enum { BLOCK_BONES = 4, WORD_BONES = 32 * BLOCK_BONES };
+
+/* To hold a bit for each block of a pose. */
+static inline int32_t block_words(int32_t bone_count) {
+    return (bone_count + WORD_BONES - 1) / WORD_BONES;
+}
+
 typedef void kernel_fn(batch *b, pass *p);
 
 typedef struct kernel_set {
@@ -56,7 +63,12 @@ typedef struct kernel_set {
     int width;
     size_t collider_size; /* of a lane_collider */
     kernel_fn *run[SOLVER_COUNT];
+    /* Work on one instance that gains from the instruction set too: see pose_check.h and update/place*.h. */
     bool (*pose_usable)(const tassel_transform *pose, int32_t count);
+    bool (*find_changes)(const tassel_transform *own, const tassel_transform *pose, int32_t count, uint32_t *changed,
+                         const void *next);
+    float (*place)(struct instance *inst, vec3 shift, bool advance);
+    void (*place_kin)(struct instance *const *kin, int count, float *furthest);
 } kernel_set;
 
 /* NULL if this build or processor lacks the instruction set. */

@@ -110,15 +110,17 @@ INLINE vf radius_scale(const batch *b, vf anchor_scale) {
 /* One joint's animated rotation in each lane, as the host sent it: not normalised. */
 BULKY vquat gather_input_rotations(const batch *b, int joint) {
     static const quat identity = {0, 0, 0, 1};
-    vf rotations[4];
-    if (b->joint_lanes[joint] == ALL_LANES) {
-        v_gather4(b->rotations, (size_t)joint * sizeof(quat), rotations);
-    } else {
-        const quat *sources[WIDTH];
+    const uint16_t *bones = b->bones + (ptrdiff_t)joint * WIDTH;
+    const lane_set lanes = b->joint_lanes[joint];
+    const quat *sources[WIDTH];
+    if (lanes == ALL_LANES)
         for (int i = 0; i < WIDTH; i++)
-            sources[i] = b->joint_lanes[joint] >> i & 1 ? b->rotations[i] + joint : &identity;
-        v_gather4(sources, 0, rotations);
-    }
+            sources[i] = &b->sent[i][bones[i]].rotation;
+    else
+        for (int i = 0; i < WIDTH; i++)
+            sources[i] = lanes >> i & 1 ? &b->sent[i][bones[i]].rotation : &identity;
+    vf rotations[4];
+    v_gather4(sources, 0, rotations);
     return q_load(rotations);
 }
 

@@ -21,9 +21,9 @@ static int32_t first_slot_of(const tassel_rig *rig, int level) {
 
 static frame linked_frame(const instance *inst, const rig_slot *slot) {
     tassel_transform local = instance_input(inst, slot->bone);
-    if (slot->passed == NONE16 && !slot->unaimed) {
+    if (inst->view.rig->roles[slot->bone] & BONE_OUTPUT && !slot->unaimed) {
         local.rotation = inst->link_pose[slot->bone].rotation;
-        if (inst->view.rig->roles[slot->bone].flags & BONE_MOVES)
+        if (inst->view.rig->roles[slot->bone] & BONE_MOVES)
             local.translation = inst->link_pose[slot->bone].translation;
     }
     return frame_child(&inst->stepped[slot->parent].now, &local);
@@ -46,7 +46,7 @@ void tassel_instance_resolve_links(instance *inst, int level, float fraction) {
         const rig_collider *source = &instance_collider_sources(inst)[i];
         if (rig->slots[source->slot].level != level)
             continue;
-        place_collider(&inst->colliders[i].now, &source->form.local, &inst->stepped[source->slot].now,
+        place_collider(&inst->colliders[i].now, &source->form, &inst->stepped[source->slot].now,
                        source->rest_size);
         if (tassel_instance_hides(inst, rig->slots[source->slot].bone))
             inst->colliders[i].now.kind = KIND_OFF;
@@ -119,7 +119,7 @@ static lane_set step_at_time(const job *j, batch *b, int64_t time, bool run) {
         int64_t step = step_at(time, rate);
         lane_set due = step_time(step, rate) == time ? lanes_due(j, b, same, rate, step) : 0;
         if (due && run)
-            tassel_job_step(j, b, due, rate, step, 1, false);
+            job_step(j, b, due, rate, step, 1, false);
         all |= due;
     }
     return all;

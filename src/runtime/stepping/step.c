@@ -23,7 +23,7 @@ static void time_output(pass *p, int64_t time, int32_t rate, bool between) {
 
 static void blend_bone(instance *inst, int32_t bone, float weight) {
     tassel_transform *pose = inst->pose;
-    tassel_transform input = instance_sent(inst, bone);
+    tassel_transform input = inst->view.sent[bone];
     if (weight > 0) {
         input.translation = vec3_lerp(input.translation, pose[bone].translation, weight);
         input.rotation = quat_nlerp(quat_unit(input.rotation), pose[bone].rotation, weight);
@@ -86,9 +86,8 @@ static void count_step(const job *j, batch *b, lane_set lanes, int32_t count) {
     b->stepped |= lanes;
 }
 
-void tassel_job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, int32_t count, bool output) {
+pass tassel_job_plan_step(const job *j, int32_t rate, int64_t step, int32_t count, bool output) {
     pass p = begin_pass(j);
-    p.step = lanes;
     p.step_count = count;
     p.h = 1.0f / (float)rate;
     if (!j->warming) {
@@ -98,14 +97,20 @@ void tassel_job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64
         if (j->world->around.wind.gust_strength > 0)
             p.gust_phase = tassel_gust_phase(&j->world->around.wind, (double)j->world->clock.seconds +
                                                                          (double)time / (double)FLICKS_PER_SECOND);
-        count_step(j, b, lanes, count);
     }
-    if (output) {
-        p.output = lanes;
+    if (output)
         time_output(&p, j->span.end, rate, j->world->def.interpolate);
-    }
-    run_kernel(j, b, &p);
-    b->calm = (b->calm & ~lanes) | p.calm;
+    return p;
+}
+
+void tassel_job_take_step(const job *j, batch *b, pass *planned, lane_set lanes, bool output) {
+    planned->step = lanes;
+    planned->output = output ? lanes : 0;
+    planned->calm = planned->broken = 0;
+    if (!j->warming)
+        count_step(j, b, lanes, planned->step_count);
+    run_kernel(j, b, planned);
+    b->calm = (b->calm & ~lanes) | planned->calm;
 }
 
 void tassel_job_output(const job *j, batch *b, lane_set lanes) {

@@ -5,8 +5,15 @@
 #include "job.h"
 
 void tassel_job_skip(const job *j, batch *b);
-/* Runs `count` steps, which is 1 but for a sheet, of which `step` is the last. */
-void tassel_job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, int32_t count, bool output);
+/* The times of `count` steps, which is 1 but for a sheet, of which `step` is the last. */
+pass tassel_job_plan_step(const job *j, int32_t rate, int64_t step, int32_t count, bool output);
+void tassel_job_take_step(const job *j, batch *b, pass *planned, lane_set lanes, bool output);
+
+static inline void job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, int32_t count, bool output) {
+    pass planned = tassel_job_plan_step(j, rate, step, count, output);
+    tassel_job_take_step(j, b, &planned, lanes, output);
+}
+
 void tassel_job_output(const job *j, batch *b, lane_set lanes);
 /* Writes lanes' local transforms as of `time` for their dependents: as shown, or else as stepped. */
 void tassel_job_probe(const job *j, batch *b, lane_set lanes, int64_t time, bool as_shown);

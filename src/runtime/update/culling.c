@@ -96,10 +96,10 @@ static bool wanted(const tassel_world *world, const instance *inst) {
 
 static void show_input(instance *inst) {
     bool frozen = (inst->flags & (PAUSED | WEIGHTLESS | UNSTARTED)) == PAUSED && inst->fade > 0;
-    tassel_instance_show_input(inst, !frozen);
-    if (frozen)
-        tassel_instance_show_shapes(inst);
-    inst->flags &= ~(uint32_t)(POSE_MOVED | OTHERS_MOVED);
+    tassel_instance_pass_through(inst);
+    for (int32_t i = 0; !frozen && i < inst->view.rig->output_count; i++)
+        inst->pose[inst->view.rig->output_bones[i]] = inst->view.sent[inst->view.rig->output_bones[i]];
+    inst->flags &= ~(uint32_t)POSE_MOVED;
 }
 
 void tassel_instance_stop(instance *inst) {

@@ -25,7 +25,7 @@ static void place_part_way(instance *inst, float share) {
         local.rotation = quat_nlerp(quat_unit(rest.rotation), quat_unit(local.rotation), share);
         inst->frames[i].now = frame_child(&inst->frames[rig->slots[i].parent].now, &local);
     }
-    tassel_instance_place_colliders(inst, false);
+    tassel_instance_place_colliders(inst);
     tassel_instance_hold_frames(inst);
 }
 
@@ -57,14 +57,14 @@ static bool begin(const tassel_world *world, instance *inst, float max_seconds) 
     return true;
 }
 
-static void place_all(const cluster *c, int pose) {
+static void place_all(const tassel_world *world, const cluster *c, int pose) {
     float t = (float)pose / POSE_COUNT;
     for (int32_t i = 0; i < c->instance_count; i++) {
         instance *inst = c->instances[i];
         if (inst->flags & EASING && pose < POSE_COUNT) {
             place_part_way(inst, t * t * (3 - 2 * t));
         } else if (inst->flags & EASING) {
-            tassel_instance_place(inst, (vec3){0, 0, 0}, false);
+            world->kernels->place(inst, (vec3){0, 0, 0}, false);
             tassel_instance_hold_frames(inst);
             inst->flags &= ~(uint32_t)EASING;
         }
@@ -77,7 +77,7 @@ void tassel_cluster_ease_in(const tassel_world *world, cluster *c, float max_sec
     for (int32_t i = 0; i < c->instance_count; i++)
         any |= begin(world, c->instances[i], max_seconds);
     for (int pose = 1; any && pose <= POSE_COUNT; pose++) {
-        place_all(c, pose);
+        place_all(world, c, pose);
         tassel_job_run(
             &(job){.world = world, .cluster = c, .span = {(pose - 1) * length, pose * length, 0}, .warming = true});
     }

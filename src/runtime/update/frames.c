@@ -1,45 +1,10 @@
 #include "frames.h"
 #include "../world/cluster.h"
 
-void tassel_instance_place_colliders(instance *inst, bool advance) {
+void tassel_instance_place_colliders(instance *inst) {
     const rig_collider *source = instance_collider_sources(inst);
-    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, source++) {
-        if (advance)
-            c->before = c->now;
-        place_collider(&c->now, &source->form.local, &inst->frames[source->slot].now, source->rest_size);
-    }
-}
-
-/* Sets `now`, after copying it to `before` if `advance`. Returns at least the square of the furthest that any frame
- * has moved from `before` + `shift`, or NaN if one is out of range. */
-float tassel_instance_place(instance *inst, vec3 shift, bool advance) {
-    const rig_slot *slots = instance_slots(inst);
-    const tassel_transform *passed = instance_passed(inst);
-    slot_frames *frames = inst->frames;
-    const bool hiding = inst->flags & HIDING;
-    frame_bounds bounds = frame_bounds_start();
-    if (advance)
-        frames[0].before = frames[0].now;
-    place_root(&frames[0].now, point_offset(inst->view.origin, inst->root.position), &inst->root);
-    frame_bounds_add(&bounds, &frames[0].before, &frames[0].now, shift);
-    held_frame last = hold_frame(&frames[0].now);
-    for (int32_t i = 1, count = inst->slot_count; i < count; i++) {
-        if (advance)
-            frames[i].before = frames[i].now;
-        if (slots[i].parent != i - 1)
-            last = hold_frame(&frames[slots[i].parent].now);
-        if (slots[i].passed != NONE16 && !hiding) {
-            last = place_child(&frames[i].now, last, &passed[slots[i].passed]);
-        } else {
-            tassel_transform simulated = instance_input(inst, slots[i].bone);
-            last = place_child(&frames[i].now, last, &simulated);
-        }
-        frame_bounds_add(&bounds, &frames[i].before, &frames[i].now, shift);
-    }
-    float furthest = frame_bounds_furthest(&bounds);
-    if (inst->collider_count && !isnan(furthest))
-        tassel_instance_place_colliders(inst, advance);
-    return furthest;
+    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, source++)
+        place_collider(&c->now, &source->form, &inst->frames[source->slot].now, source->rest_size);
 }
 
 bool tassel_instance_rescue_pose(instance *inst) {
@@ -87,7 +52,7 @@ frame tassel_instance_bone_frame(const instance *inst, int32_t bone, tassel_poin
     frame below = FRAME_IDENTITY;
     for (const tassel_rig *rig = inst->view.rig; bone >= 0; bone = rig_parent(rig, bone)) {
         tassel_transform local = instance_input(inst, bone);
-        uint16_t role = inst->flags & UNSTARTED ? 0 : rig->roles[bone].flags;
+        uint16_t role = inst->flags & UNSTARTED ? 0 : rig->roles[bone];
         local.rotation = role & BONE_OUTPUT ? inst->pose[bone].rotation : local.rotation;
         local.translation = role & BONE_MOVES ? inst->pose[bone].translation : local.translation;
         frame own = frame_from(local.translation, local.rotation, local.scale);

@@ -4,13 +4,12 @@
 
 #include "../instance/instance.h"
 
-float tassel_instance_place(instance *inst, vec3 shift, bool advance);
 void tassel_instance_hold_frames(instance *inst);
 void tassel_instance_shift_frames(instance *inst, vec3 shift);
 void tassel_instance_set_origin(instance *inst, tassel_point origin);
 /* Puts each bone of the output that is not finite at rest. True if there was one. */
 bool tassel_instance_rescue_pose(instance *inst);
-void tassel_instance_place_colliders(instance *inst, bool advance);
+void tassel_instance_place_colliders(instance *inst);
 /* Any one bone under the present root and input, with what is simulated above it as it was last shown. TASSEL_NO_BONE
  * gives the root. It costs the bone's depth. */
 frame tassel_instance_bone_frame(const instance *inst, int32_t bone, tassel_point origin);

@@ -2,7 +2,7 @@
 
 bool tassel_instance_hides(const instance *inst, int32_t bone) {
     for (; inst->flags & HIDING && bone >= 0 && bone != NONE16; bone = rig_parent(inst->view.rig, bone))
-        if (!scale_usable(instance_sent(inst, bone).scale))
+        if (!scale_usable(inst->view.sent[bone].scale))
             return true;
     return false;
 }
@@ -19,7 +19,7 @@ void tassel_instance_follow_hiding(instance *inst) {
             request_strands(&(strand_range){inst, i, i + 1}, REQUEST_TELEPORT);
     }
     int32_t bone = 0;
-    while (bone < inst->bone_count && scale_usable(instance_sent(inst, bone).scale))
+    while (bone < inst->bone_count && scale_usable(inst->view.sent[bone].scale))
         bone++;
     if (bone == inst->bone_count)
         inst->flags &= ~(uint32_t)HIDING;

@@ -37,17 +37,6 @@ static void follow_joints(instance *inst) {
     }
 }
 
-static void pass_input_through(instance *inst) {
-    if (inst->flags & OTHERS_MOVED) {
-        tassel_instance_show_input(inst, false);
-        return;
-    }
-    const rig_slot *slots = instance_slots(inst);
-    for (int32_t i = 1; i < inst->slot_count; i++)
-        if (slots[i].passed != NONE16)
-            inst->pose[slots[i].bone] = instance_passed(inst)[slots[i].passed];
-}
-
 static void follow_scale(instance *inst) {
     inst->scale = fabsf(inst->frames[0].now.scale);
     for (int32_t i = 0; i < inst->strand_count; i++) {
@@ -64,14 +53,14 @@ static bool strayed(const instance *inst) {
 }
 
 /* False if the pose, though finite, multiplies out of range. */
-static bool move_frames(instance *inst, vec3 *shift, float seconds) {
+static bool move_frames(const tassel_world *world, instance *inst, const float *placed, vec3 *shift, float seconds) {
     tassel_point old_origin = inst->view.origin;
-    if (strayed(inst) || inst->flags & UNSTARTED) {
+    if (!placed && (strayed(inst) || inst->flags & UNSTARTED)) {
         *shift = point_offset(inst->root.position, inst->view.origin);
         tassel_instance_set_origin(inst, inst->root.position);
     }
     bool advance = !(inst->flags & FRAMES_PENDING);
-    float furthest = tassel_instance_place(inst, *shift, advance);
+    float furthest = placed ? *placed : world->kernels->place(inst, *shift, advance);
     if (isnan(furthest)) {
         tassel_instance_set_origin(inst, old_origin);
         for (int32_t i = 0; i < inst->slot_count; i++)
@@ -111,7 +100,12 @@ static void start(const tassel_world *world, instance *inst) {
     inst->flags = (inst->flags & ~(uint32_t)UNSTARTED) | UNTIMED;
 }
 
-bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force) {
+bool tassel_instance_moves_plainly(const instance *inst) {
+    return inst->flags & (ROOT_MOVED | POSE_MOVED) &&
+           !(inst->flags & (UNSTARTED | FRAMES_PENDING | INPUT_REFUSED | RIDING | HIDING)) && !strayed(inst);
+}
+
+bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force, const float *placed) {
     inst->flags &= ~(uint32_t)(DISTURBED | LINKS_STILL | JUMPED);
     uint32_t flags = inst->flags;
     if (world->around.collider_count && flags & (ROOT_MOVED | POSE_MOVED | RETUNED | UNSTARTED))
@@ -120,7 +114,7 @@ bool tassel_instance_prepare(const tassel_world *world, instance *inst, float se
     bool moved = flags & (ROOT_MOVED | POSE_MOVED | UNSTARTED | FRAMES_PENDING);
     if ((flags & (RIDING | INPUT_REFUSED)) == RIDING)
         tassel_instance_ride(inst, seconds);
-    if (!moved || flags & INPUT_REFUSED || !move_frames(inst, &shift, seconds)) {
+    if (!moved || flags & INPUT_REFUSED || !move_frames(world, inst, placed, &shift, seconds)) {
         inst->flags &= ~(uint32_t)(seconds > 0 ? MOVED_FAST : 0);
         if ((flags & (FRAMES_DIFFER | FRAMES_PENDING)) == FRAMES_DIFFER)
             tassel_instance_hold_frames(inst);
@@ -132,9 +126,7 @@ bool tassel_instance_prepare(const tassel_world *world, instance *inst, float se
     if (flags & PINNED)
         tassel_instance_place_pins(inst, shift, seconds);
     if (flags & POSE_MOVED)
-        pass_input_through(inst);
-    if (flags & SHAPES_MOVED)
-        tassel_instance_show_shapes(inst);
+        tassel_instance_pass_through(inst);
     if (flags & (JOINTS_TURNED | JOINTS_RESHAPED))
         follow_joints(inst);
     if (flags & RETUNED)
@@ -152,7 +144,7 @@ bool tassel_instance_prepare(const tassel_world *world, instance *inst, float se
         lane l = instance_lane(inst, i);
         tassel_lane_add_force(&l, *force);
     }
-    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | OTHERS_MOVED | SHAPES_MOVED | JOINTS_TURNED | JOINTS_RESHAPED |
+    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | JOINTS_TURNED | JOINTS_RESHAPED |
                                RETUNED | (seconds > 0 ? FRAMES_PENDING | (flags & UNTIMED) : 0));
     if (flags & (JOINTS_TURNED | JOINTS_RESHAPED | RETUNED) || gusts || world->wind_changed)
         inst->flags |= DISTURBED;

@@ -69,7 +69,7 @@ static bool catch_up(const tassel_world *world, instance *inst) {
     if (inst->flags & (ROOT_MOVED | POSE_MOVED | FRAMES_PENDING))
         request_strands(&(strand_range){inst, 0, inst->view.rig->strand_count}, REQUEST_TELEPORT);
     /* The world's force is for the next update to hand out. */
-    if (!tassel_instance_prepare(world, inst, 0, NULL))
+    if (!tassel_instance_prepare(world, inst, 0, NULL, NULL))
         return false;
     mark_strands(all_strands(inst), LANES_STILL, false);
     return true;

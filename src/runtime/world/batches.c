@@ -23,7 +23,7 @@ static void lay_out(carver *memory, batch *b, size_t sheet_bytes) {
     b->parents = CARVE(memory, uint16_t, b->depth);
     b->bones = CARVE(memory, uint16_t, b->depth * b->width);
     b->colliders = CARVE(memory, lane_colliders, b->collides ? b->width : 0);
-    b->rotations = tree ? NULL : CARVE(memory, const quat *, b->width);
+    b->sent = tree ? NULL : CARVE(memory, const tassel_transform *, b->width);
     b->header = carve_rows(memory, b, solver_of(b->solver)->header_rows);
     b->joints = carve_rows(memory, b, b->depth * b->joint_rows);
     bool apart = b->centered && solver_of(b->solver)->has_bearer;
@@ -99,12 +99,7 @@ bool tassel_batch_reserve_colliders(const tassel_world *world, batch *b) {
 void tassel_lane_list_colliders(const lane *l) {
     int32_t count = all_collider_count(l->instance);
     if (l->batch->collides)
-        l->batch->colliders[l->index] = (lane_colliders){count ? l->instance->colliders : &idle_collider,
-                                                         l->group->colliders,
-                                                         (uint16_t)count,
-                                                         l->group->collider_count,
-                                                         0,
-                                                         0};
+        l->batch->colliders[l->index] = (lane_colliders){.all = count ? l->instance->colliders : &idle_collider, .listed = l->group->colliders, .count = (uint16_t)count, .listed_count = l->group->collider_count};
 }
 
 bool tassel_batch_fits(const batch *b, const tassel_rig *rig, const rig_strand *strand) {
@@ -132,8 +127,8 @@ void tassel_batch_add(batch *b, instance *inst, int32_t strand_index) {
     b->references[index] = frames + l.strand->reference;
     b->anchors[index] = frames + l.strand->anchor;
     b->poses[index] = inst->pose;
-    if (b->rotations)
-        b->rotations[index] = inst->view.rotations + inst->view.rig->roles[l.joints[0].bone].index;
+    if (b->sent)
+        b->sent[index] = inst->view.sent;
     tassel_lane_list_colliders(&l);
     if (b->linked)
         b->link_poses[index] = inst->link_pose;
@@ -234,7 +229,7 @@ bool tassel_batch_trade(batch *a, int a_lane, batch *b, int b_lane) {
     trade_items(t, (void *)a->centers, (void *)b->centers, sizeof(void *), a->centers != a->references);
     trade_items(t, (void *)a->poses, (void *)b->poses, sizeof(void *), 1);
     trade_items(t, (void *)a->link_poses, (void *)b->link_poses, sizeof(void *), a->linked);
-    trade_items(t, (void *)a->rotations, (void *)b->rotations, sizeof(void *), a->rotations != NULL);
+    trade_items(t, (void *)a->sent, (void *)b->sent, sizeof(void *), a->sent != NULL);
     settle_in(a, a_lane);
     settle_in(b, b_lane);
     return true;

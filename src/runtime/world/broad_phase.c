@@ -18,10 +18,6 @@ bool tassel_world_reserve_bounds(tassel_world *world, int32_t collider_count) {
                                 sizeof *world->stirred);
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
-}
-
 static bool stands_still(const world_collider *c) {
     return same_bytes(&c->frames.before, &c->frames.now, sizeof c->frames.now) &&
            c->position.x == c->position_before.x && c->position.y == c->position_before.y &&

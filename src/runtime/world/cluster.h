@@ -10,6 +10,7 @@ typedef struct cluster {
     batch **batches; /* by rising level */
     int32_t instance_count, instance_capacity, batch_count, batch_capacity;
     int32_t strand_count, linked_count, bound_count;
+    uint32_t layouts_seen;
     bool has_newborn;       /* some instance awaits its pre-warm */
     int32_t collider_count; /* the most that a lane could meet in any one rig */
     void *scratch, *collider_scratch;

@@ -31,7 +31,7 @@ static bool make_room(tassel_world *world, int32_t count) {
 
 static void put(tassel_world *world, world_collider *c, tassel_point position, quat rotation, bool sweep) {
     frame turned = {{0, 0, 0}, 1, quat_unit(rotation)};
-    place_collider(&c->frames.now, &c->form.local, &turned, 1);
+    place_collider(&c->frames.now, &c->form, &turned, 1);
     c->position = position;
     c->rotation = rotation;
     if (!sweep) {
@@ -138,7 +138,7 @@ tassel_status tassel_collider_set(tassel_world *world, tassel_collider id, const
         tassel_collider_reform(&c->form, name, values, count, (culprit){"world collider", NULL, -1}, error);
     if (status || same_form(&was, &c->form))
         return status;
-    place_collider(&c->frames.before, &c->form.local, &(frame){{0, 0, 0}, 1, quat_unit(c->rotation_before)}, 1);
+    place_collider(&c->frames.before, &c->form, &(frame){{0, 0, 0}, 1, quat_unit(c->rotation_before)}, 1);
     put(world, c, c->position, c->rotation, true);
     return TASSEL_OK;
 }
@@ -160,8 +160,8 @@ tassel_status tassel_instance_set_collider(tassel_world *world, tassel_instance 
         return status;
     /* Both frames take the new form, so that the change is not mistaken for a move. */
     const slot_frames *bone = &inst->frames[own->slot];
-    place_collider(&inst->colliders[collider].before, &own->form.local, &bone->before, own->rest_size);
-    place_collider(&inst->colliders[collider].now, &own->form.local, &bone->now, own->rest_size);
+    place_collider(&inst->colliders[collider].before, &own->form, &bone->before, own->rest_size);
+    place_collider(&inst->colliders[collider].now, &own->form, &bone->now, own->rest_size);
     inst->flags |= OWN_COLLIDERS | RETUNED;
     return TASSEL_OK;
 }

@@ -129,6 +129,21 @@ static int32_t next_to_place(const instance *inst, int32_t placed) {
     return longest;
 }
 
+static bool same_slots(const instance *a, const instance *b) {
+    const rig_slot *x = instance_slots(a), *y = instance_slots(b);
+    for (int32_t i = 0; a->slot_count == b->slot_count && i < a->slot_count; i++)
+        if (x[i].parent != y[i].parent || x[i].bone != y[i].bone)
+            return false;
+    return a->slot_count == b->slot_count;
+}
+
+static uint32_t layout_of(cluster *c, const instance *inst) {
+    for (int32_t i = c->instance_count - 1; i >= 0; i--)
+        if (same_slots(c->instances[i], inst))
+            return c->instances[i]->layout;
+    return c->layouts_seen++;
+}
+
 bool tassel_cluster_add(tassel_world *world, instance *inst) {
     const tassel_rig *rig = inst->view.rig;
     cluster *c = find_cluster(world, rig);
@@ -139,6 +154,7 @@ bool tassel_cluster_add(tassel_world *world, instance *inst) {
     c->linked_count += rig->level_count > 1;
     if (!reserve_for_rig(world, c, rig))
         return false;
+    inst->layout = layout_of(c, inst);
     c->instances[c->instance_count++] = inst;
     for (int32_t placed = 0; placed < rig->strand_count; placed++) {
         int32_t strand = next_to_place(inst, placed);

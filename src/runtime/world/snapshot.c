@@ -92,19 +92,9 @@ static void transfer_lane(stream *s, const tassel_world *world, const lane *l) {
 }
 
 static void rescue_input(instance *inst) {
-    const tassel_rig *rig = inst->view.rig;
-    for (int32_t bone = 0; bone < rig->bone_count; bone++) {
-        tassel_transform input = instance_sent(inst, bone), rest = rig_rest(rig, bone);
-        bone_role role = rig->roles[bone];
-        if (transform_finite(&input))
-            continue;
-        if (role.flags & BONE_OUTPUT) {
-            inst->view.rotations[role.index] = rest.rotation;
-            inst->view.shapes[role.index] = (bone_shape){rest.translation, rest.scale};
-        } else {
-            instance_passed(inst)[role.index] = rest;
-        }
-    }
+    for (int32_t bone = 0; bone < inst->bone_count; bone++)
+        if (!transform_finite(&inst->view.sent[bone]))
+            inst->view.sent[bone] = rig_rest(inst->view.rig, bone);
 }
 
 static void transfer_instance(stream *s, const tassel_world *world, instance *inst) {
@@ -119,9 +109,8 @@ static void transfer_instance(stream *s, const tassel_world *world, instance *in
     TRANSFER(s, inst->fade);
     TRANSFER(s, inst->weight);
     transfer(s, inst->pose, (size_t)rig->bone_count * sizeof *inst->pose);
-    transfer(s, instance_passed(inst), (size_t)(rig->bone_count - rig->output_count) * sizeof(tassel_transform));
-    transfer(s, inst->view.rotations, (size_t)rig->output_count * sizeof *inst->view.rotations);
-    transfer(s, inst->view.shapes, (size_t)rig->output_count * sizeof *inst->view.shapes);
+    transfer(s, inst->view.sent, (size_t)rig->bone_count * sizeof *inst->view.sent);
+    transfer(s, instance_unshown(inst), (size_t)block_words(rig->bone_count) * sizeof(uint32_t));
     transfer(s, inst->frames, (size_t)rig->slot_count * sizeof *inst->frames);
     transfer(s, inst->colliders, (size_t)all_collider_count(inst) * sizeof *inst->colliders);
     for (int32_t i = 0; i < rig->collider_count; i++)

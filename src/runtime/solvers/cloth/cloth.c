@@ -85,8 +85,8 @@ static cloth_top top_of(const rig_plan *plan, int32_t first, int32_t second) {
 static void cut_column(cutter *c, int32_t root) {
     for (int32_t bone = root, tail; !c->status && (tail = tassel_cut_first_child(c, bone)) >= 0; bone = tail) {
         tassel_cut_add_joint(c, bone, bone == root ? NONE16 : c->strand->joint_count - 1, tail);
-        c->plan->roles[bone].flags |= BONE_TURNS | BONE_SHAPES;
-        c->plan->roles[tail].flags |= BONE_SHAPES;
+        c->plan->roles[bone] |= BONE_TURNS | BONE_SHAPES;
+        c->plan->roles[tail] |= BONE_SHAPES;
     }
 }
 

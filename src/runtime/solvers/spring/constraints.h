@@ -74,9 +74,13 @@ INLINE spring_hit spring_next_hit(const spring_tail *t, vvec3 position, const la
             radius = v_select(other, -clearance, radius);
             order = v_select(other, order + 0.25f, order);
         }
-        in &= lanes_mask(c->lanes & lanes) & v_lt(after, v_splat((float)i));
+        in &= v_lt(after, v_splat((float)i));
+        lane_set hitting = mask_lanes(in) & c->lanes & lanes;
+        if (!hitting)
+            continue;
+        in = lanes_mask(hitting);
         hit = (spring_hit){v3_select(in, away, hit.away), v_select(in, radius, hit.radius),
-                           v_select(in, order, hit.order), hit.lanes | mask_lanes(in)};
+                           v_select(in, order, hit.order), hit.lanes | hitting};
     }
     return hit;
 }

@@ -37,8 +37,14 @@ INLINE void spring_find_colliders(const batch *b, const pass *p, spring_step *s)
             radius = v_max(radius, extra_rows(b, j)[SPRING_JOINT_PARAMS + SPRING_HIT_RADIUS]);
     }
     vf reach = (length * v_abs(s->anchor.scale) + radius * s->radius_scale) * 1.001f;
-    s->collider_count = find_colliders(
-        b, p, &(collider_search){.lanes = s->colliding, .center = s->head, .reach = reach, .from = p->to, .to = p->to});
+    collider_search search; /* an initialiser would clear its padding too, and slowly */
+    search.lanes = s->colliding;
+    search.planar = 0;
+    search.center = s->head;
+    search.reach = reach;
+    search.from = search.to = p->to;
+    search.swept = false;
+    s->collider_count = find_colliders(b, p, &search);
 }
 
 INLINE void spring_begin_step(batch *b, const pass *p, spring_step *s, bool plain) {
@@ -60,7 +66,7 @@ INLINE void spring_begin_step(batch *b, const pass *p, spring_step *s, bool plai
     v3_store_where(lanes_mask(p->step), header + SPRING_HEAD, s->head);
     s->head_move = v3_scale(v3_sub(s->head, last_head), s->sign);
     s->outer_shove = v3_scale(step_acceleration(b, p), s->sign * (p->h * p->h));
-    s->colliding = plain ? 0 : b->flags[LANES_COLLIDING] & p->step;
+    s->colliding = b->flags[LANES_COLLIDING] & p->step;
     s->collider_count = 0;
     s->radius_scale = v_splat(0);
     if (s->colliding)
@@ -98,7 +104,10 @@ INLINE void spring_write(const batch *b, const pass *p, int joint, vquat local, 
         local = spring_local_at(b, joint, local, lag_at(b, p->to), false);
     if (!plain && p->closing && b->flags[LANES_ANIMATED])
         q_store_where(lanes_mask(p->output), joint_rows(b, joint) + SPRING_LOCAL, local);
-    vquat rotation = q_mul(local, q_unit(q_lerp(older, newer, v_splat(p->blend))));
+    /* Normalised last, so that the product does not wait for the square root. */
+    vquat bend = q_lerp(older, newer, v_splat(p->blend));
+    vf to_unit = 1.0f / v_sqrt(q_dot(bend, bend) + TINY_SQUARE);
+    vquat rotation = q_scale(q_mul(local, bend), to_unit);
     if (!plain && b->extended)
         rotation = spring_mirror(q_mul(q_load(extra_rows(b, joint) + SPRING_UNSKIP), rotation), extra_rows(b, joint));
     write_rotation(b, p, joint, rotation);
@@ -123,7 +132,7 @@ RARE void spring_swing_slowly(spring_swing *w, lane_set awkward, lane_set fixed)
     w->direction = v3_select(lanes_mask(fixed), q_rotate(w->unturned, w->axis), w->direction);
 }
 
-/* `plain` promises no center, colliders, pushes, animated joints or extended rows, and that every used
+/* `plain` promises no center, pushes, animated joints or extended rows, and that every used
  * lane steps. It only removes work: the bits are the same without it. */
 INLINE void spring_run(batch *b, pass *p, bool plain) {
     spring_step s;
@@ -161,13 +170,14 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
                             v3_add_scaled(aim, v3_load(extra_rows(b, j) + EXTRA_PUSH), s.sign * (p->h * p->h)), aim);
         vf aim_length = v3_length(aim);
         const bool limited = !plain && b->extended && lanes_above(extra_rows(b, j)[SPRING_LIMIT_TYPE], v_splat(0));
-        if (!plain && s.colliding) {
+        if (s.colliding) {
             if (limited) {
                 aim = v3_select(lanes_mask(s.colliding), spring_limited(extra_rows(b, j), unturned, aim), aim);
                 aim_length = v3_length(aim);
             }
             spring_tail tail = {head, aim, aim_length, length * s.sign, params[SPRING_HIT_RADIUS] * s.radius_scale};
-            spring_collide(&tail, p->collider_scratch, s.collider_count, lanes);
+            if (s.collider_count)
+                spring_collide(&tail, p->collider_scratch, s.collider_count, lanes);
             if (UNLIKELY(p->around->contacts)) {
                 spring_tail copy = tail;
                 spring_collide_host(b, p, &copy, lanes & s.colliding);
@@ -187,7 +197,8 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
         vf to_unit = 1.0f / v_sqrt(q_dot(arc, arc) + TINY_SQUARE);
         vquat older = q_load(rows + SPRING_NEWER);
         vquat newer = q_scale(q_make(q_unrotate(unturned, q_axis(arc)), arc.w), to_unit);
-        parent = q_scale(q_mul(arc, unturned), to_unit);
+        if (j + 1 < b->depth)
+            parent = q_scale(q_mul(arc, unturned), to_unit);
 
         vmask fixed = v_lt(length, min_length) | v_lt(aim_length, v_splat(1e-11f));
         vmask awkward =
@@ -204,10 +215,10 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
         read_some_ahead(p->ahead, 12 * sizeof(vf));
         offset = v3_scale(direction, length);
         head_move = v3_sub(offset, trailing);
-        if (!plain)
+        if (s.colliding)
             head = v3_add_scaled(head, offset, s.sign);
         moves = v_select(lanes_mask(lanes), moves + v3_dot(head_move, head_move), moves);
-        if (plain) {
+        if (plain || p->step == b->flags[LANES_USED]) {
             v3_store(rows + SPRING_OFFSET, offset);
             v3_store(rows + SPRING_MOVE, head_move);
         } else {
@@ -233,7 +244,7 @@ static void spring_kernel(batch *b, pass *p) {
             spring_write(b, p, j, spring_local_now(b, j, false), q_load(joint_rows(b, j) + SPRING_OLDER),
                          q_load(joint_rows(b, j) + SPRING_NEWER), false);
     } else if (p->step == flags[LANES_USED] && !b->extended &&
-               !(flags[LANES_REFERENCED] | flags[LANES_COLLIDING] | flags[LANES_PUSHED] | flags[LANES_ANIMATED])) {
+               !(flags[LANES_REFERENCED] | flags[LANES_PUSHED] | flags[LANES_ANIMATED])) {
         spring_run(b, p, true);
     } else {
         spring_run(b, p, false);

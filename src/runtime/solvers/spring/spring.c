@@ -94,9 +94,9 @@ static bool joints_differ(const tassel_described *group) {
 
 static void joint_added(cutter *c, int32_t bone, int32_t tail) {
     vec3 scale = c->plan->def->bones[bone].rest.scale;
-    c->plan->roles[bone].flags |= BONE_SHAPES;
+    c->plan->roles[bone] |= BONE_SHAPES;
     if (tail >= 0)
-        c->plan->roles[tail].flags |= BONE_SHAPES;
+        c->plan->roles[tail] |= BONE_SHAPES;
     c->strand->extended |= scale.x < 0 || scale.y < 0 || scale.z < 0;
 }
 

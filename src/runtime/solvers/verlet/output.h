@@ -175,15 +175,15 @@ RARE void aim_roots(const vview *view, lane_set lanes, const vquat *swing) {
     vvec3 axis = q_unrotate(view->root.rotation, q_axis(*swing));
     EACH_LANE (i, lanes) {
         const instance_view *inst = view->batch->owners[i].view;
-        int32_t root = rig_parent(inst->rig, view->batch->bones[i]), input = inst->rig->roles[root].index;
+        int32_t root = rig_parent(inst->rig, view->batch->bones[i]);
         /* The root's frame holds the half turn that stands for a negative scale, and its rotation does not. */
-        quat flip = frame_from((vec3){0, 0, 0}, QUAT_IDENTITY, inst->shapes[input].scale).rotation;
+        quat flip = frame_from((vec3){0, 0, 0}, QUAT_IDENTITY, inst->sent[root].scale).rotation;
         vec3 own = {v_lane(&axis.x, i), v_lane(&axis.y, i), v_lane(&axis.z, i)};
         if (flip.w != 1)
             own = quat_rotate(flip, own);
         tassel_transform *pose = view->pass->probing ? view->batch->link_poses[i] : view->batch->poses[i];
         pose[root].rotation =
-            quat_mul(quat_unit(inst->rotations[input]), (quat){own.x, own.y, own.z, v_lane(&swing->w, i)});
+            quat_mul(quat_unit(inst->sent[root].rotation), (quat){own.x, own.y, own.z, v_lane(&swing->w, i)});
     }
 }
 

@@ -65,7 +65,7 @@ static float cut_subtree(cutter *c, int32_t top) {
         longest = max_float(longest, plan->bones[bone].reach);
         tassel_cut_list_bone(c, bone);
         tassel_cut_add_joint(c, bone, bone == top ? NONE16 : parent->joint, 0);
-        plan->roles[bone].flags |= BONE_MOVES;
+        plan->roles[bone] |= BONE_MOVES;
         int32_t next = tassel_cut_first_child(c, bone);
         for (; next < 0 && bone != top; bone = cut_parent(c, bone))
             next = tassel_cut_next_sibling(c, bone);
