@@ -173,18 +173,18 @@ static bool grows_with_model(const tassel_property *property) {
 
 static bool read_numbers(tassel_physics_reader *reader, const tassel_property *property, const tassel_json *json,
                          tassel_value *value) {
+    if (!tassel_read_is_given(reader, json))
+        return false;
     tassel_param_info range = property->info;
     if (!(property->traits & TASSEL_TRAIT_PARAMETER)) {
         range.min = range.hard_min = fmaxf(range.min, -TASSEL_HUGE);
         range.max = range.hard_max = fminf(range.max, TASSEL_HUGE);
-    } else if (json && tassel_json_number(json, INFINITY) > range.max && range.max < range.hard_max &&
+    } else if (tassel_json_number(json, INFINITY) > range.max && range.max < range.hard_max &&
                strcmp(reader->physics->source, "rig") == 0 && grows_with_model(property)) {
         if (reader->model_scale == 0)
             reader->model_scale = measure_scale(reader->physics->model, reader->json.arena);
         range.max = fminf(range.max * reader->model_scale, range.hard_max);
     }
-    if (!tassel_read_is_given(reader, json))
-        return false;
     if (range.type == TASSEL_PARAM_CURVE) {
         tassel_curve curve = tassel_as_curve(value);
         read_curve(reader, &range, json, &curve);
