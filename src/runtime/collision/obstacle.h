@@ -40,7 +40,7 @@ BULKY void prepare_obstacle(vobstacle *o, const lane_collider *c, const vshape *
     o->depth = depth;
     o->hollow = lanes & (c->planes | c->inside);
     o->solid = lanes & c->lanes & ~o->hollow;
-    v3_store(&o->axis.x, axis_of(c, shape));
+    v3_assign(&o->axis, axis_of(c, shape));
     o->axis_inverse = axis_inverse;
     o->outer_radius = widest_radius(c);
     if (UNLIKELY(c->boxes))

@@ -71,6 +71,13 @@ INLINE void v3_store(vf *rows, vvec3 a) {
     rows[2] = a.z;
 }
 
+/* GCC copies a struct in 16-byte pieces, and a wider load of those then stalls. */
+INLINE void v3_assign(vvec3 *to, vvec3 a) {
+    to->x = a.x;
+    to->y = a.y;
+    to->z = a.z;
+}
+
 INLINE void v3_store_where(vmask m, vf *rows, vvec3 a) {
     v3_store(rows, v3_select(m, a, v3_load(rows)));
 }
@@ -113,6 +120,13 @@ INLINE vquat q_select(vmask m, vquat yes, vquat no) {
 INLINE void q_store(vf *rows, vquat q) {
     v3_store(rows, q_axis(q));
     rows[3] = q.w;
+}
+
+INLINE void q_assign(vquat *to, vquat q) {
+    to->x = q.x;
+    to->y = q.y;
+    to->z = q.z;
+    to->w = q.w;
 }
 
 INLINE void q_store_where(vmask m, vf *rows, vquat q) {

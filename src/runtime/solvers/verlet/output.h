@@ -125,7 +125,7 @@ RARE void clear_of_everything(vbone *bone, lane_set lanes, const vview *view) {
         vf range = bone->radius + bone->length;
         ask_host(view->batch, view->pass, lanes, &view->root.position, &tip, &bone->radius, &range, planes);
     }
-    for (; bone->round < CLEARING_ROUNDS && lanes; bone->round++) {
+    for (bone->round = 0; bone->round < CLEARING_ROUNDS && lanes; bone->round++) {
         bone->moved = 0;
         for (int k = 0; k < view->collider_count; k++)
             clear_of_collider(bone, lanes, view, &colliders[k]);
@@ -153,13 +153,12 @@ INLINE vvec3 constrain(const vview *view, lane_set lanes, const vnode *node, con
     lanes &= view->colliding & lanes_above(radius, v_splat(0));
     if (!lanes)
         return direction;
-    vbone bone = {parent->position,
-                  direction,
-                  shown->placed.length,
-                  radius,
-                  v_select(v_lt(v_splat(0), top_radius), top_radius, radius),
-                  0,
-                  0};
+    vbone bone;
+    v3_assign(&bone.from, parent->position);
+    v3_assign(&bone.direction, direction);
+    bone.length = shown->placed.length;
+    bone.radius = radius;
+    bone.top_radius = v_select(v_lt(v_splat(0), top_radius), top_radius, radius);
     clear_of_everything(&bone, lanes, view);
     return bone.direction;
 }
@@ -210,7 +209,7 @@ INLINE void show_node(const vview *view, int i, vshown *shown, vshown *parent, v
     vquat carry = q_tidy(q_mul(parent->turn, swing));
     shown->carry = q_select(long_enough, carry, parent->carry);
     shown->turn = q_select(lanes_mask(aimed), carry, parent->turn);
-    shown->rotation = node->rotation;
+    q_assign(&shown->rotation, node->rotation);
 
     if (i > 0 && (present & aimed)) {
         const vnode *above = (vnode *)joint_rows(b, b->parents[i]);

@@ -219,7 +219,7 @@ INLINE vf begin_nodes(vtree *t, const vmatrix *root, const vmatrix *turn, vf siz
         weigh_node(work, parent_work(t, i), node, t->h);
         if (limited)
             work->lever = v_select(v_lt(t->shortest, work->placed.length), 1.0f / work->placed.length, v_splat(0));
-        work->start = node->position;
+        v3_assign(&work->start, node->position);
         node->earlier = v3_select(present, matrix_apply(turn, node->position), node->earlier);
         extent = v_select(present, v_max(extent, work->placed.reach + work->placed.radius), extent);
     }

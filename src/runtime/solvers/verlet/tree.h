@@ -128,7 +128,8 @@ INLINE void find_rests(const batch *b, vrest *rests, int count) {
             rest = (vrest){v3_add(parent->offset, q_rotate(parent->rotation, rest.offset)),
                            q_tidy(q_mul(parent->rotation, rest.rotation))};
         }
-        rests[i] = rest;
+        v3_assign(&rests[i].offset, rest.offset);
+        q_assign(&rests[i].rotation, rest.rotation);
     }
 }
 
