@@ -33,7 +33,7 @@ tassel_status tassel_world_begin(tassel_world *world, double dt, int32_t *job_co
     return TASSEL_OK;
 }
 
-enum { FAR = 10, NEAR = 3 }; /* instances ahead */
+enum { FAR = 14, NEAR = 5 }; /* instances ahead */
 
 /* All that lies before `sent` is read in each frame. The body's bones usually come first in a pose. */
 static void fetch_poses(const instance *inst) {
@@ -53,7 +53,7 @@ static void fetch_poses(const instance *inst) {
 /* In two stages, since an instance's first lines say where the rest is. */
 static void fetch_ahead(const cluster *c, int32_t i) {
     if (i + FAR < c->instance_count)
-        prefetch(c->instances[i + FAR], 3 * CACHE_LINE);
+        prefetch(c->instances[i + FAR], sizeof(instance) + CACHE_LINE);
     const instance *inst = i + NEAR < c->instance_count ? c->instances[i + NEAR] : NULL;
     if (!CAN_PREFETCH || !inst || !inst->awake_count)
         return;
