@@ -7,4 +7,5 @@
 #include "pose_check.h"
 
 #define KERNEL_OF(name) name##_kernel,
-const kernel_set KERNEL_SET = {KERNEL_ISA, WIDTH, sizeof(lane_collider), {EACH_SOLVER(KERNEL_OF)}, pose_usable, find_changes, place_instance, place_kin};
+const kernel_set KERNEL_SET = {KERNEL_ISA,  WIDTH,        sizeof(lane_collider), {EACH_SOLVER(KERNEL_OF)},
+                               pose_usable, find_changes, place_instance,        PLACE_KIN};

@@ -68,7 +68,7 @@ typedef struct kernel_set {
     bool (*find_changes)(const tassel_transform *own, const tassel_transform *pose, int32_t count, uint32_t *changed,
                          const void *next);
     float (*place)(struct instance *inst, vec3 shift, bool advance);
-    void (*place_kin)(struct instance *const *kin, int count, float *furthest);
+    void (*place_kin)(struct instance *const *kin, int count, float *furthest); /* may be NULL */
 } kernel_set;
 
 /* NULL if this build or processor lacks the instruction set. */

@@ -5,6 +5,12 @@
 #include "../solvers/kernel_io.h"
 #include "place.h"
 
+/* A .wasm is downloaded, and this gains too little there for its size. */
+#if WIDTH == 1 || defined(__wasm__)
+#define PLACE_KIN NULL
+#else
+#define PLACE_KIN place_kin
+
 COLD void frame_mirrored_lanes(vframe *own, lane_set lanes, const tassel_transform *const *sent, int32_t bone) {
     EACH_LANE (i, lanes) {
         frame f = frame_from(sent[i][bone].translation, sent[i][bone].rotation, sent[i][bone].scale);
@@ -26,7 +32,8 @@ INLINE vframe gather_local_frames(const tassel_transform *const *sent, int32_t b
     const vvec3 scale = {second[3], last[2], last[3]};
     vframe own = {v3_load(first), scale.x, q_make((vvec3){first[3], second[0], second[1]}, second[2])};
     const vf square = q_dot(own.rotation, own.rotation);
-    const vmask even = v_eq(scale.x, scale.y) & v_eq(scale.x, scale.z), unit = v_lt(v_abs(square - 1.0f), v_splat(1e-6f));
+    const vmask even = v_eq(scale.x, scale.y) & v_eq(scale.x, scale.z),
+                unit = v_lt(v_abs(square - 1.0f), v_splat(1e-6f));
     if (mask_lanes(even & unit) == ALL_LANES)
         return own;
     own.rotation = q_select(unit, own.rotation, q_scale(own.rotation, 1.0f / v_sqrt(square)));
@@ -66,7 +73,8 @@ INLINE void bounds_add(vbounds *b, vframe before, vframe now) {
     vvec3 move = v3_sub(now.position, before.position);
     vf size = v_abs(now.scale);
     b->moves = v3_add(b->moves, (vvec3){move.x * move.x, move.y * move.y, move.z * move.z});
-    b->largest = v_max(v_max(v_max(v_abs(now.position.x), v_abs(now.position.y)), v_max(v_abs(now.position.z), size)), b->largest);
+    b->largest = v_max(v_max(v_max(v_abs(now.position.x), v_abs(now.position.y)), v_max(v_abs(now.position.z), size)),
+                       b->largest);
     b->least_scale = v_min(size, b->least_scale);
     b->least_growth = v_min(v_negate_if_negative(now.scale, before.scale), b->least_growth);
 }
@@ -99,13 +107,17 @@ static void place_kin(instance *const *kin, int count, float *furthest) {
         bounds_add(&bounds, gather_frames(placed, (size_t)i * sizeof(slot_frames) + offsetof(slot_frames, now)), last);
         scatter_frames(frames, count, i, last);
     }
-    vf result = v_select(v_lt(bounds.least_growth, v_splat(0)), v_splat(INFINITY), (bounds.moves.x + bounds.moves.y) + bounds.moves.z);
-    result = v_select(v_le(bounds.largest, v_splat(MAX_LENGTH)) & v_le(v_splat(MIN_SCALE), bounds.least_scale), result, v_splat(NAN));
+    vf result = v_select(v_lt(bounds.least_growth, v_splat(0)), v_splat(INFINITY),
+                         (bounds.moves.x + bounds.moves.y) + bounds.moves.z);
+    result = v_select(v_le(bounds.largest, v_splat(MAX_LENGTH)) & v_le(v_splat(MIN_SCALE), bounds.least_scale), result,
+                      v_splat(NAN));
     for (int i = 0; i < count; i++) {
         furthest[i] = v_lane(&result, (lane_set)i);
         if (!isnan(furthest[i]))
             place_colliders(kin[i], true);
     }
 }
+
+#endif
 
 #endif

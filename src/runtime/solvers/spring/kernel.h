@@ -40,7 +40,7 @@ INLINE void spring_find_colliders(const batch *b, const pass *p, spring_step *s)
     collider_search search; /* an initialiser would clear its padding too, and slowly */
     search.lanes = s->colliding;
     search.planar = 0;
-    search.center = s->head;
+    v3_assign(&search.center, s->head);
     search.reach = reach;
     search.from = search.to = p->to;
     search.swept = false;
