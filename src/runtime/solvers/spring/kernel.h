@@ -132,7 +132,7 @@ RARE void spring_swing_slowly(spring_swing *w, lane_set awkward, lane_set fixed)
     w->direction = v3_select(lanes_mask(fixed), q_rotate(w->unturned, w->axis), w->direction);
 }
 
-/* `plain` promises no center, pushes, animated joints or extended rows, and that every used
+/* `plain` promises no center, host contacts, pushes, animated joints or extended rows, and that every used
  * lane steps. It only removes work: the bits are the same without it. */
 INLINE void spring_run(batch *b, pass *p, bool plain) {
     spring_step s;
@@ -178,7 +178,7 @@ INLINE void spring_run(batch *b, pass *p, bool plain) {
             spring_tail tail = {head, aim, aim_length, length * s.sign, params[SPRING_HIT_RADIUS] * s.radius_scale};
             if (s.collider_count)
                 spring_collide(&tail, p->collider_scratch, s.collider_count, lanes);
-            if (UNLIKELY(p->around->contacts)) {
+            if (!plain && UNLIKELY(p->around->contacts)) {
                 spring_tail copy = tail;
                 spring_collide_host(b, p, &copy, lanes & s.colliding);
                 tail = copy;
@@ -243,7 +243,7 @@ static void spring_kernel(batch *b, pass *p) {
         for (int j = 0; j < b->depth; j++)
             spring_write(b, p, j, spring_local_now(b, j, false), q_load(joint_rows(b, j) + SPRING_OLDER),
                          q_load(joint_rows(b, j) + SPRING_NEWER), false);
-    } else if (p->step == flags[LANES_USED] && !b->extended &&
+    } else if (p->step == flags[LANES_USED] && !b->extended && !p->around->contacts &&
                !(flags[LANES_REFERENCED] | flags[LANES_PUSHED] | flags[LANES_ANIMATED])) {
         spring_run(b, p, true);
     } else {
