@@ -1,7 +1,7 @@
 /* Bones, radii, colliders and contacts as lines. All are read from the output pose, so solvers keep nothing
  * for them. Distances come from the kernels' own functions, at a width of one. */
 #include "../collision/obstacle.h"
-#include "../update/frames.h"
+#include "../kinematics/frames.h"
 #include "../world/world.h"
 #include "wireframe.h"
 

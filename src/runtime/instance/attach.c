@@ -2,11 +2,11 @@
  * from the wearer's input before any job starts, so the two may be in different clusters and the wearer never knows. */
 #include "attach.h"
 #include "../core/memory.h"
-#include "../update/frames.h"
+#include "../input/binding.h"
+#include "../kinematics/frames.h"
 #include "../update/hiding.h"
 #include "../world/batches.h"
 #include "../world/placement.h"
-#include "input.h"
 #include "retune.h"
 #include "ties.h"
 

@@ -1,6 +1,6 @@
 /* Where simulated bones are in the world and how fast they move, for a host that wants more than the pose. */
+#include "../kinematics/frames.h"
 #include "../stepping/carry.h"
-#include "../update/frames.h"
 #include "../world/world.h"
 
 #include <tassel/control.h>

@@ -1,9 +1,9 @@
 /* Forces, impulses and wind. A force waits in its lane for a step. The forces of one frame add up, and replace any
  * that an earlier frame left waiting: so one added every frame is the same at any frame rate. */
 #include "forces.h"
+#include "../kinematics/frames.h"
 #include "../stepping/carry.h"
 #include "../stepping/sleep.h"
-#include "../update/frames.h"
 
 #include <tassel/control.h>
 

@@ -1,7 +1,7 @@
 #include "pins.h"
 #include "../core/memory.h"
+#include "../kinematics/frames.h"
 #include "../stepping/sleep.h"
-#include "../update/frames.h"
 #include "ties.h"
 
 bool tassel_instance_reserve_pins(const tassel_world *world, instance *inst, int32_t count) {

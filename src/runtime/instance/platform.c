@@ -1,8 +1,8 @@
 /* An instance's origin travels with its platform, and all that it remembers turns with it. So no kernel sees the
  * platform's move, and its speed costs no precision. */
 #include "platform.h"
+#include "../kinematics/frames.h"
 #include "../stepping/carry.h"
-#include "../update/frames.h"
 #include "ties.h"
 
 #define FASTEST 1e6f /* m/s: past this a platform has jumped, and its speed means nothing */

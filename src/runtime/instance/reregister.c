@@ -1,9 +1,10 @@
 /* Giving an instance another rig, or a new rest pose, in mid-motion. */
 #include "../core/memory.h"
+#include "../input/binding.h"
+#include "../input/pass_through.h"
+#include "../kinematics/frames.h"
 #include "../stepping/carry.h"
-#include "../update/frames.h"
 #include "attach.h"
-#include "input.h"
 #include "instances.h"
 #include "pins.h"
 #include "retune.h"
@@ -185,7 +186,8 @@ static void take_over(tassel_world *world, instance *inst, instance *old, const 
             inst->pose[bone] = old->pose[m->bones[bone]]; /* the output stands until the next good pose */
         }
     }
-    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED | HIDING)) | ROOT_MOVED | POSE_MOVED | RETUNED | HAS_REQUESTS |
+    inst->flags = (inst->flags & (JOINTS_TURNED | JOINTS_RESHAPED | HIDING)) | ROOT_MOVED | POSE_MOVED | RETUNED |
+                  HAS_REQUESTS |
                   (old->flags &
                    (INPUT_REFUSED | UNSTARTED | CULLED | FADED | MOVED_FAST | RIDING | HELD_BACK | HALVED | QUARTERED));
     tassel_instance_mark_unshown(inst);

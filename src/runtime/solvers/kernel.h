@@ -63,7 +63,7 @@ typedef struct kernel_set {
     int width;
     size_t collider_size; /* of a lane_collider */
     kernel_fn *run[SOLVER_COUNT];
-    /* Work on one instance that gains from the instruction set too: see pose_check.h and update/place*.h. */
+    /* Work on one instance that gains from the instruction set too: see pose_check.h and kinematics/place*.h. */
     bool (*pose_usable)(const tassel_transform *pose, int32_t count);
     bool (*find_changes)(const tassel_transform *own, const tassel_transform *pose, int32_t count, uint32_t *changed,
                          const void *next);

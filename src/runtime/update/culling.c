@@ -1,5 +1,5 @@
 #include "culling.h"
-#include "../instance/input.h"
+#include "../input/pass_through.h"
 #include "../stepping/sleep.h"
 
 #include <string.h>

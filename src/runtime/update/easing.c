@@ -1,6 +1,6 @@
 #include "easing.h"
+#include "../kinematics/frames.h"
 #include "../stepping/run.h"
-#include "frames.h"
 #include "jumps.h"
 
 enum { POSES_A_SECOND = 60, POSE_COUNT = 45 };

@@ -1,9 +1,9 @@
 #include "jumps.h"
+#include "../kinematics/frames.h"
 #include "../stepping/carry.h"
 #include "../stepping/linked.h"
 #include "../stepping/sleep.h"
 #include "../stepping/step.h"
-#include "frames.h"
 
 static vec3 move_of(const slot_frames *frames, vec3 shift) {
     return vec3_sub(frames->now.position, vec3_add(frames->before.position, shift));

@@ -1,13 +1,13 @@
 #include "prepare.h"
+#include "../input/pass_through.h"
 #include "../instance/attach.h"
 #include "../instance/forces.h"
-#include "../instance/input.h"
 #include "../instance/pins.h"
 #include "../instance/platform.h"
 #include "../instance/retune.h"
+#include "../kinematics/frames.h"
 #include "../stepping/sleep.h"
 #include "../world/broad_phase.h"
-#include "frames.h"
 #include "hiding.h"
 #include "jumps.h"
 
@@ -105,7 +105,8 @@ bool tassel_instance_moves_plainly(const instance *inst) {
            !(inst->flags & (UNSTARTED | FRAMES_PENDING | INPUT_REFUSED | RIDING | HIDING)) && !strayed(inst);
 }
 
-bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force, const float *placed) {
+bool tassel_instance_prepare(const tassel_world *world, instance *inst, float seconds, const vec3 *force,
+                             const float *placed) {
     inst->flags &= ~(uint32_t)(DISTURBED | LINKS_STILL | JUMPED);
     uint32_t flags = inst->flags;
     if (world->around.collider_count && flags & (ROOT_MOVED | POSE_MOVED | RETUNED | UNSTARTED))
@@ -144,8 +145,8 @@ bool tassel_instance_prepare(const tassel_world *world, instance *inst, float se
         lane l = instance_lane(inst, i);
         tassel_lane_add_force(&l, *force);
     }
-    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | JOINTS_TURNED | JOINTS_RESHAPED |
-                               RETUNED | (seconds > 0 ? FRAMES_PENDING | (flags & UNTIMED) : 0));
+    inst->flags &= ~(uint32_t)(ROOT_MOVED | POSE_MOVED | JOINTS_TURNED | JOINTS_RESHAPED | RETUNED |
+                               (seconds > 0 ? FRAMES_PENDING | (flags & UNTIMED) : 0));
     if (flags & (JOINTS_TURNED | JOINTS_RESHAPED | RETUNED) || gusts || world->wind_changed)
         inst->flags |= DISTURBED;
     if (inst->awake_count < inst->strand_count)

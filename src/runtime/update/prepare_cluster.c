@@ -1,5 +1,5 @@
 #include "prepare_cluster.h"
-#include "../instance/input.h"
+#include "../input/binding.h"
 #include "../world/broad_phase.h"
 #include "culling.h"
 #include "detail.h"

@@ -1,11 +1,11 @@
 /* One frame of a world: a job for each cluster. */
+#include "../input/binding.h"
 #include "../instance/attach.h"
-#include "../instance/input.h"
+#include "../kinematics/frames.h"
 #include "../stepping/run.h"
 #include "../stepping/sleep.h"
 #include "../world/broad_phase.h"
 #include "culling.h"
-#include "frames.h"
 #include "prepare_cluster.h"
 #include "warm.h"
 

@@ -1,5 +1,5 @@
 #include "warm.h"
-#include "../instance/input.h"
+#include "../input/binding.h"
 #include "../stepping/linked.h"
 #include "../stepping/run.h"
 #include "../stepping/sleep.h"

@@ -3,7 +3,7 @@
 #include "../instance/pins.h"
 #include "../instance/retune.h"
 #include "../instance/ties.h"
-#include "../update/frames.h"
+#include "../kinematics/frames.h"
 #include "broad_phase.h"
 
 #include <string.h>

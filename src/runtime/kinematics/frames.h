@@ -1,6 +1,6 @@
 /* Forward kinematics: from the input to the frames and colliders that kernels read. */
-#ifndef TASSEL_UPDATE_FRAMES_H
-#define TASSEL_UPDATE_FRAMES_H
+#ifndef TASSEL_KINEMATICS_FRAMES_H
+#define TASSEL_KINEMATICS_FRAMES_H
 
 #include "../instance/instance.h"
 

@@ -1,6 +1,6 @@
 /* The work of place.h on several instances at once, one in each lane, with the same bits. */
-#ifndef TASSEL_UPDATE_PLACE_KIN_H
-#define TASSEL_UPDATE_PLACE_KIN_H
+#ifndef TASSEL_KINEMATICS_PLACE_KIN_H
+#define TASSEL_KINEMATICS_PLACE_KIN_H
 
 #include "../solvers/kernel_io.h"
 #include "place.h"

@@ -1,6 +1,6 @@
 /* Each frame's forward kinematics, for the instruction set of the including file. */
-#ifndef TASSEL_UPDATE_PLACE_H
-#define TASSEL_UPDATE_PLACE_H
+#ifndef TASSEL_KINEMATICS_PLACE_H
+#define TASSEL_KINEMATICS_PLACE_H
 
 #include "../instance/instance.h"
 #include "../simd/simd.h"
