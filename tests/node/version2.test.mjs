@@ -47,6 +47,14 @@ test("a file that has just been started is not said to have changed its version"
   assert.equal(read(file).version, 2);
 });
 
+test("rig tells of the version only when it raises that of a file that was there", () => {
+  succeed(["sample", "ponytail", "-o", at()]);
+  const rig = (file) => succeed(["rig", at("rigid-hair.glb"), "--with", at("body.glb"), "-o", at("hair.glb"), "--physics", file]).stderr;
+  assert.doesNotMatch(rig(at("hair.tassel.json")), /now version/);
+  assert.equal(read(at("hair.tassel.json")).version, 2);
+  assert.match(rig(write(at("kept.tassel.json"), { version: 1, groups: [] })), /now version 2/);
+});
+
 test("convert keeps them in a rig file, and names what other formats lose", () => {
   const convert = (format) => succeed(["convert", ...on(frozen), "--to", format, "-o", at(format)]).stderr;
   assert.equal(convert("rig"), "");

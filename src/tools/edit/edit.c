@@ -106,11 +106,12 @@ static bool is_blank(const uint8_t *bytes, size_t size) {
 
 static tassel_status open_file(tassel_physics_editor *editor, const void *bytes, size_t size, const char *file_name) {
     tassel_status status = list_assignments(editor);
-    editor->is_new = is_blank(bytes, size);
+    bool is_empty = is_blank(bytes, size);
+    editor->is_new |= is_empty;
     if (status == TASSEL_OK)
-        status = editor->is_new ? start_file(editor, file_name)
-                                : tassel_physics_parse(editor->arena, bytes, size, file_name, &editor->json.document,
-                                                       &editor->format, editor->error);
+        status = is_empty ? start_file(editor, file_name)
+                          : tassel_physics_parse(editor->arena, bytes, size, file_name, &editor->json.document,
+                                                 &editor->format, editor->error);
     const char *wanted = editor->edit->new_format, *found = tassel_physics_format_name(editor->format);
     if (status == TASSEL_OK && wanted && strcmp(wanted, found) != 0)
         return tassel_fail(editor->error, TASSEL_ERROR_INVALID,
@@ -138,6 +139,7 @@ tassel_status tassel_editor_run(const tassel_edit_job *job, tassel_bytes *file, 
                                     .arena = &arena,
                                     .model = job->model,
                                     .edit = &edit,
+                                    .is_new = job->is_new,
                                     .names = {.model = job->model, .arena = &arena},
                                     .notes = &lines,
                                     .error = &own_error};

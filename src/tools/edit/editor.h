@@ -19,7 +19,7 @@ typedef struct tassel_physics_editor {
     tassel_model *model;
     const tassel_physics_edit *edit;
     tassel_physics_format format;
-    bool is_new; /* this edit started the file */
+    bool is_new; /* the user has no earlier copy of the file */
     tassel_bone_names names;
     tassel_assignment *assignments;
     int32_t assignment_count;
@@ -41,6 +41,7 @@ typedef struct tassel_edit_job {
                             const void *context); /* NULL: the caller's options are bad */
     const void *context;
     const char *defaults; /* the call that gives good options, for that message */
+    bool is_new;          /* an earlier step of the same tool started the file */
 } tassel_edit_job;
 
 /* Opens or starts the file, changes it, and checks that the result loads. As tassel_physics_edit_file. */

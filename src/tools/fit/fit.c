@@ -1,3 +1,4 @@
+#include "fit/fit_file.h"
 #include "fit/fitter.h"
 #include "mesh_limits.h"
 #include "physics_values.h"
@@ -57,9 +58,9 @@ static tassel_status fit_file(tassel_physics_editor *editor, const void *context
     return status;
 }
 
-tassel_status tassel_fit(tassel_model *model, const void *bytes, size_t size, const char *file_name,
-                         const tassel_fit_options *options, tassel_bytes *file, tassel_bytes *notes,
-                         tassel_error *error) {
+tassel_status tassel_fit_file(tassel_model *model, const void *bytes, size_t size, const char *file_name, bool is_new,
+                              const tassel_fit_options *options, tassel_bytes *file, tassel_bytes *notes,
+                              tassel_error *error) {
     tassel_fit_options usual = tassel_default_fit_options();
     options = options ? options : &usual;
     tassel_edit_job job = {model,
@@ -69,6 +70,13 @@ tassel_status tassel_fit(tassel_model *model, const void *bytes, size_t size, co
                            .edit = {.new_format = size ? NULL : "rig"},
                            .change = options->size == sizeof *options ? fit_file : NULL,
                            .context = options,
-                           .defaults = "tassel_default_fit_options"};
+                           .defaults = "tassel_default_fit_options",
+                           .is_new = is_new};
     return tassel_editor_run(&job, file, notes, error);
+}
+
+tassel_status tassel_fit(tassel_model *model, const void *bytes, size_t size, const char *file_name,
+                         const tassel_fit_options *options, tassel_bytes *file, tassel_bytes *notes,
+                         tassel_error *error) {
+    return tassel_fit_file(model, bytes, size, file_name, false, options, file, notes, error);
 }

@@ -1,7 +1,6 @@
 /* The last step: colliders, from `fit`. */
+#include "fit/fit_file.h"
 #include "rig/rigger.h"
-
-#include <tassel/fit.h>
 
 static const double progress_before = 0.7, progress_share = 0.29;
 
@@ -16,8 +15,9 @@ tassel_status tassel_rig_fit(rigger *rig, tassel_model *rigged, tassel_bytes *fi
     options.progress = pass_progress;
     options.context = rig;
     tassel_bytes fitted, notes;
-    tassel_status status =
-        tassel_fit(rigged, file->data, file->size, rig->physics_name, &options, &fitted, &notes, rig->error);
+    bool is_new = rig->options->physics_size == 0;
+    tassel_status status = tassel_fit_file(rigged, file->data, file->size, rig->physics_name, is_new, &options, &fitted,
+                                           &notes, rig->error);
     if (status == TASSEL_ERROR_NOT_FOUND && !rig->body.model_count && !rig->body.bone_count) {
         tassel_note(rig->notes,
                     "warning: it has no colliders, as there is no body to fit them to; give one with --with");
