@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "frame_times.h"
+#include "input.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -119,6 +120,14 @@ static bool tune(const cli_args *args, tassel_physics *physics) {
     return true;
 }
 
+/* Such a clip holds its swing, so the model needs no physics to show it. */
+static bool plays_baked_clip(const cli_args *args, const tassel_model *model) {
+    const char *clip = tassel_cli_text(args, "clip");
+    if (!clip && !tassel_cli_has(args, "motion"))
+        clip = tassel_model_clip_name(model, 0);
+    return clip && tassel_cli_has_extension(clip, ".baked");
+}
+
 static bool load_physics(const cli_args *args, const char *path, bool needed, cli_scene *scene) {
     if (path || needed || tassel_cli_has(args, "set")) {
         scene->physics = tassel_cli_load_physics(scene->model, path, NULL);
@@ -130,10 +139,10 @@ static bool load_physics(const cli_args *args, const char *path, bool needed, cl
         tassel_cli_warn_of_physics(scene->physics, 0);
         return tune(args, scene->physics);
     }
-    if (error.status == TASSEL_ERROR_NOT_FOUND)
-        tassel_cli_warn("%s", error.message);
-    else
+    if (error.status != TASSEL_ERROR_NOT_FOUND)
         tassel_cli_error("%s", error.message);
+    else if (!plays_baked_clip(args, scene->model))
+        tassel_cli_warn("%s", error.message);
     return error.status == TASSEL_ERROR_NOT_FOUND;
 }
 

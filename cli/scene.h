@@ -33,7 +33,8 @@ typedef struct cli_scene {
 } cli_scene;
 
 /* Loads the first operand with whichever options of the two groups the command has. A model with no physics
- * gets a message on how to add some: an error with `needs_physics`, else a warning. Release the scene either way. */
+ * gets a message on how to add some: an error with `needs_physics`, else a warning, unless it plays a baked clip.
+ * Release the scene either way. */
 bool tassel_cli_load_scene(const cli_args *args, bool needs_physics, cli_scene *scene);
 /* The same with no clip, and with the physics of `physics_path`, or with NULL the model's own. */
 bool tassel_cli_load_clipless_scene(const cli_args *args, const char *physics_path, bool needs_physics,

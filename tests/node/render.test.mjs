@@ -217,3 +217,13 @@ test("bad options are named, and the old picture stays", () => {
   refuse(["render", ...sample, "-o", file("out.jpg")], /must end in \.gif/);
   assert.equal(fs.readFileSync(old, "utf8"), "old");
 });
+
+test("a model that plays a baked clip is not told to add physics", () => {
+  succeed(["rig", file("rigid-hair.glb"), "--with", file("body.glb"), "-o", file("tail.glb"), "--physics", file("tail.json")]);
+  succeed(["bake", file("tail.glb"), "--physics", file("tail.json"), "--clip", "run", "-o", file("running.glb")]);
+  const messages = (...args) => succeed(["render", file("running.glb"), ...args, "--size", 32, "-o", file("out.png")]).stderr;
+  assert.equal(messages(), "");
+  assert.equal(messages("--clip", "run.baked"), "");
+  assert.match(messages("--clip", "walk"), /has no physics/);
+  assert.match(messages("--motion", "jump"), /has no physics/);
+});
