@@ -38,7 +38,11 @@ test("after the clip has looped, an edit, a step or a drag does not take the cha
     const seconds = Math.round((await time.inputValue()) * 60) / 60;
     const frames = simulate(given[0].name, "--physics", given[1].name, "--motion", "walk", "--seconds", seconds + 0.1);
     assert.ok(distance(paused.position, frames[Math.round(seconds * 60)].bones.get("c").position) < 1e-4);
-    for (const key of [".", ","]) await page.keyboard.press(key);
+    // Each step must be drawn. That centres the camera, which trails a walker, so that the drag below finds its arrow.
+    for (const key of [".", ","]) {
+      await page.keyboard.press(key);
+      await studio.settle();
+    }
     assert.deepEqual(await studio.drawn(), paused);
     await studio.field("Drag").fill("0.45");
     assert.ok(distance((await studio.drawn()).position, paused.position) < 0.1);
