@@ -75,6 +75,17 @@ tassel_status tassel_instance_set_pose(tassel_world *world, tassel_instance id, 
     return TASSEL_OK;
 }
 
+/* A few bones are taken quickly, so these must be asked for earlier than a whole pose. */
+static void fetch_inputs_ahead(const tassel_world *world, tassel_instance id) {
+    const instance *later = instance_after(world, id, FAR_AHEAD + 2), *soon = instance_after(world, id, 3 * NEAR_AHEAD);
+    if (later) {
+        prefetch(later, offsetof(instance, view.sent) + sizeof(void *));
+        prefetch(instance_slots(later), 2 * (size_t)CACHE_LINE);
+    }
+    if (soon)
+        prefetch(soon->view.sent, BLOCK_BONES * sizeof *soon->view.sent);
+}
+
 tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id, const int32_t *bones,
                                         const tassel_transform *transforms, int32_t count) {
     instance *inst = find_instance(world, id);
@@ -91,10 +102,7 @@ tassel_status tassel_instance_set_bones(tassel_world *world, tassel_instance id,
     for (int32_t i = 0; bones && i < count; i++)
         if (bones[i] < 0 || bones[i] >= inst->bone_count)
             return TASSEL_ERROR_NOT_FOUND;
-    prefetch(instance_after(world, id, FAR_AHEAD), sizeof *inst + CACHE_LINE);
-    const instance *soon = instance_after(world, id, NEAR_AHEAD);
-    if (soon)
-        prefetch(soon->view.sent, 4 * CACHE_LINE);
+    fetch_inputs_ahead(world, id);
     if (!world->kernels->pose_usable(transforms, count) && !accepts_each(inst, transforms, count))
         return refuse(inst);
     if (direct) {
