@@ -4,8 +4,8 @@
 
 #define ENDLESS 1e30f
 
-/* How much taller one child of a branch may be than the other. */
-enum { MOST_LEAN = 2 };
+/* How much taller one child of a branch may be than the other. A stricter balance makes the boxes overlap more. */
+enum { MOST_LEAN = 6 };
 
 static int32_t taller(int32_t height, int32_t other) {
     return height > other ? height : other;

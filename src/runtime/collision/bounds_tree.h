@@ -16,8 +16,8 @@ typedef struct bounds_node {
 enum {
     /* Planes and the like have a root of their own, or every search would follow them down. */
     TREE_ROOTS = 2,
-    /* No AVL tree of 2^31 nodes is this tall. */
-    TREE_STACK = 64
+    /* No tree of 2^31 nodes is this tall, given how far a branch may lean. */
+    TREE_STACK = 128
 };
 
 typedef struct bounds_tree {

@@ -180,7 +180,8 @@ bool tassel_instance_near_change(const tassel_world *world, instance *inst) {
     ball own = {root, fabsf(inst->reach) + 1e-6f * largest_part(root)};
     float depth = inst->reach > 0 ? 1.0f : 0.0f;
     const bounds_tree *tree = &world->around.tree;
-    int32_t stack[TREE_STACK] = {tree->roots[0], tree->roots[1]};
+    int32_t stack[TREE_STACK];
+    memcpy(stack, tree->roots, sizeof tree->roots);
     for (int count = TREE_ROOTS; count;) {
         int32_t at = stack[--count];
         const bounds_node *node = &tree->nodes[at];
