@@ -113,7 +113,8 @@ static inline held_frame held_child(held_frame parent, const tassel_transform *l
 static inline held_frame held_root(vec3 position, const tassel_root *root) {
     frame own = frame_from(position, root->rotation, root->scale);
     quad spot = {position.x, position.y, position.z, own.scale};
-    return (held_frame){spot, {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w}, SWIZZLE(spot, 3, 3, 3, 3)};
+    return (held_frame){
+        spot, {own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w}, SWIZZLE(spot, 3, 3, 3, 3)};
 }
 
 /* Whether some frames are all in range, and at least the square of the furthest that any moved. */
@@ -141,8 +142,8 @@ static inline float frame_bounds_furthest(const frame_bounds *b) {
 /* Writes parent x `local` and `w` as four floats. `local` must be followed by at least one more float. */
 static inline void place_point(void *out, const frame *parent, const void *local, bool from_origin, float w) {
     quad spot = quad_load(parent, 0);
-    quad point = quad_rotate(quad_load(parent, offsetof(frame, rotation)),
-                             quad_load(local, 0) * SWIZZLE(spot, 3, 3, 3, 3));
+    quad point =
+        quad_rotate(quad_load(parent, offsetof(frame, rotation)), quad_load(local, 0) * SWIZZLE(spot, 3, 3, 3, 3));
     point = from_origin ? point + spot : point;
     point = quad_with_w(point, (quad){w, w, w, w});
     memcpy(out, &point, sizeof point);
@@ -168,7 +169,8 @@ static inline void store_frame(frame *out, held_frame f) {
 }
 
 static inline bool is_frame(const tassel_transform *t) {
-    return t->scale.x == t->scale.y && t->scale.x == t->scale.z && fabsf(quat_dot(t->rotation, t->rotation) - 1) < 1e-6f;
+    return t->scale.x == t->scale.y && t->scale.x == t->scale.z &&
+           fabsf(quat_dot(t->rotation, t->rotation) - 1) < 1e-6f;
 }
 
 static inline held_frame held_child(held_frame parent, const tassel_transform *local) {

@@ -99,9 +99,9 @@ struct tassel_rig {
     tassel_settings settings;
 
     int32_t group_count, strand_count, joint_count, output_count, layer_count, pin_count;
-    int32_t level_count;        /* above 1 if any strand depends on another */
-    bool centered;              /* some strand has a center */
-    float teleport_turn_speed;  /* degrees a second */
+    int32_t level_count;       /* above 1 if any strand depends on another */
+    bool centered;             /* some strand has a center */
+    float teleport_turn_speed; /* degrees a second */
     vec3 front;
     const rig_group *groups;
     const rig_strand *strands;

@@ -96,7 +96,7 @@ enum lane_flag {
 typedef struct instance_view {
     tassel_point origin; /* floats are relative to this; it follows the root in jumps, so that they stay small */
     const tassel_rig *rig;
-    tassel_transform *sent; /* every bone as the host last sent it */
+    tassel_transform *sent;              /* every bone as the host last sent it */
     float origin_high[3], origin_low[3]; /* `origin` as a sum of two floats; gathers read on into `id` */
     tassel_instance id;
     struct instance_ties *ties; /* NULL until it needs any */
@@ -154,10 +154,10 @@ typedef struct batch {
     const slot_frames **anchors, **references;
     tassel_transform **poses, **link_poses;
     const tassel_transform **sent; /* unless its solver has masses */
-    lane_colliders *colliders; /* if `collides` */
-    uint16_t *bones;           /* [depth][width] */
-    uint16_t *joint_lanes;     /* [depth]: the lanes that are long enough to have each joint */
-    uint16_t *parents;         /* [depth]: as in rig_joint, the same for every lane */
+    lane_colliders *colliders;     /* if `collides` */
+    uint16_t *bones;               /* [depth][width] */
+    uint16_t *joint_lanes;         /* [depth]: the lanes that are long enough to have each joint */
+    uint16_t *parents;             /* [depth]: as in rig_joint, the same for every lane */
     lane_owner *owners;
     const slot_frames **centers; /* `references`, unless those are bearers */
     float *center_rows;          /* if `centered` */

@@ -46,8 +46,7 @@ void tassel_instance_resolve_links(instance *inst, int level, float fraction) {
         const rig_collider *source = &instance_collider_sources(inst)[i];
         if (rig->slots[source->slot].level != level)
             continue;
-        place_collider(&inst->colliders[i].now, &source->form, &inst->stepped[source->slot].now,
-                       source->rest_size);
+        place_collider(&inst->colliders[i].now, &source->form, &inst->stepped[source->slot].now, source->rest_size);
         if (tassel_instance_hides(inst, rig->slots[source->slot].bone))
             inst->colliders[i].now.kind = KIND_OFF;
         inst->colliders[i].before = inst->colliders[i].now;

@@ -9,7 +9,8 @@ void tassel_job_skip(const job *j, batch *b);
 pass tassel_job_plan_step(const job *j, int32_t rate, int64_t step, int32_t count, bool output);
 void tassel_job_take_step(const job *j, batch *b, pass *planned, lane_set lanes, bool output);
 
-static inline void job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, int32_t count, bool output) {
+static inline void job_step(const job *j, batch *b, lane_set lanes, int32_t rate, int64_t step, int32_t count,
+                            bool output) {
     pass planned = tassel_job_plan_step(j, rate, step, count, output);
     tassel_job_take_step(j, b, &planned, lanes, output);
 }

@@ -99,7 +99,10 @@ bool tassel_batch_reserve_colliders(const tassel_world *world, batch *b) {
 void tassel_lane_list_colliders(const lane *l) {
     int32_t count = all_collider_count(l->instance);
     if (l->batch->collides)
-        l->batch->colliders[l->index] = (lane_colliders){.all = count ? l->instance->colliders : &idle_collider, .listed = l->group->colliders, .count = (uint16_t)count, .listed_count = l->group->collider_count};
+        l->batch->colliders[l->index] = (lane_colliders){.all = count ? l->instance->colliders : &idle_collider,
+                                                         .listed = l->group->colliders,
+                                                         .count = (uint16_t)count,
+                                                         .listed_count = l->group->collider_count};
 }
 
 bool tassel_batch_fits(const batch *b, const tassel_rig *rig, const rig_strand *strand) {
