@@ -378,7 +378,7 @@ RARE int verlet_step(batch *b, pass *p) {
     if (UNLIKELY(centered))
         center_colliders(b, p, &center, collider_count);
     vvec3 halfway = v3_add_scaled(root.position, travel, v_splat(-0.5f));
-    bool meets_solids = watch_bones(t, p->collider_scratch, collider_count, halfway, extent);
+    bool meets_solids = collider_count && watch_bones(t, p->collider_scratch, collider_count, halfway, extent);
     bool asks_host = colliding && p->around->contacts;
     if (asks_host) {
         vf drift = v3_length(travel) + v3_length(acceleration) * (p->h * p->h);
