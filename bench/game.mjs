@@ -35,7 +35,14 @@ function play(program, isa, keys, avatars, seconds, files) {
   return JSON.parse(execFileSync(program, args, { encoding: "utf8" }));
 }
 
-async function printFrames({ isa, isas, seconds, bench, goals }, program) {
+/** Each loop's fastest of several runs. */
+function playBest(rounds, ...args) {
+  const turns = Array.from({ length: rounds }, () => play(...args));
+  const times = Object.keys(LOOPS).map((key) => [key, Math.min(...turns.map((turn) => turn[key]))]);
+  return { ...turns[0], ...Object.fromEntries(times) };
+}
+
+async function printFrames({ isa, isas, rounds, seconds, bench, goals }, program) {
   const narrower = isas.slice(0, isas.indexOf(isa)).reverse();
   const casts = [
     ["`game`", [], () => generatedAvatars(bench("--export", "--scene", "game"), AVATARS)],
@@ -43,8 +50,8 @@ async function printFrames({ isa, isas, seconds, bench, goals }, program) {
   ];
   const rows = [];
   for (const [name, files, makePeers, goal] of casts.filter(([, files]) => present(files))) {
-    const best = play(program, isa, Object.keys(LOOPS), AVATARS, seconds, files);
-    const others = narrower.map((other) => play(program, other, ["set_pose_us"], AVATARS, seconds, files));
+    const best = playBest(rounds, program, isa, Object.keys(LOOPS), AVATARS, seconds, files);
+    const others = narrower.map((other) => playBest(rounds, program, other, ["set_pose_us"], AVATARS, seconds, files));
     if (others.some(({ hash }) => hash !== best.hash)) throw new Error(`${name} differs between instruction sets`);
     const peer = timeUpdates(await makePeers());
     const times = [best.set_pose_us, best.set_bones_us, best.cold_us, ...others.map((other) => other.set_pose_us)];
@@ -63,12 +70,13 @@ export async function benchGame(run) {
   await printFrames(run, program);
   if (!release) return [];
   const old = linkGame(release, join(ROOT, "build/bench_game_1.0"));
-  return WORK.filter(([, , , files, oldFiles]) => present([...files, ...oldFiles])).map(
-    ([name, avatars, key, files, oldFiles, goal]) => {
-      const time = (...on) => play(on[0], isa, [key], avatars, seconds, on[1])[key];
-      const turns = Array.from({ length: rounds }, () => [time(old, oldFiles), time(program, files)]);
-      const best = (side) => Math.min(...turns.map((turn) => turn[side]));
-      return [`${name}, µs each of ${avatars.toLocaleString("en")}`, best(0), best(1), goal];
-    },
-  );
+  const work = WORK.filter(([, , , files, oldFiles]) => present([...files, ...oldFiles]));
+  const takeTurn = ([, avatars, key, files, oldFiles]) =>
+    [[old, oldFiles], [program, files]].map(([side, on]) => play(side, isa, [key], avatars, seconds, on)[key]);
+  // A round goes through all the work, so that a busy spell on the host does not spoil every turn of one row.
+  const turns = Array.from({ length: rounds }, () => work.map(takeTurn));
+  return work.map(([name, avatars, , , , goal], row) => {
+    const best = (side) => Math.min(...turns.map((turn) => turn[row][side]));
+    return [`${name}, µs each of ${avatars.toLocaleString("en")}`, best(0), best(1), goal];
+  });
 }

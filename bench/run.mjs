@@ -11,7 +11,7 @@ import { figure, printTable } from "./table.mjs";
 
 const { values: options } = parseArgs({
   options: {
-    rounds: { type: "string", default: "3" },
+    rounds: { type: "string", default: "8" },
     seconds: { type: "string", default: "0.15" },
     isa: { type: "string" },
   },
@@ -56,7 +56,7 @@ function benchPackages({ rounds, release }) {
   };
   if (release) cpSync(join(ROOT, "bench"), join(release, "bench-now"), { recursive: true });
   const sides = [[ROOT, cli], ...(release ? [[release, join(release, "build/tassel")]] : [])];
-  const turns = Array.from({ length: Math.min(rounds, 2) }, () => sides.map(time));
+  const turns = Array.from({ length: Math.ceil(rounds / 3) }, () => sides.map(time));
   const [ours, old] = sides.map((_, side) =>
     turns[0][side].map(([name], row) => [name, Math.min(...turns.map((turn) => turn[side][row][1]))]),
   );
