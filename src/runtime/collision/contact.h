@@ -432,7 +432,7 @@ RARE lane_collider *find_world_colliders(const batch *b, const surroundings *aro
 
 /* Fills the pass's collider scratch, in each lane's own order, and returns how many there are. */
 INLINE int find_colliders(const batch *b, const pass *p, const collider_search *search) {
-    if (!search->lanes || !p->collider_scratch)
+    if (!search->lanes)
         return 0;
     lane_collider *first = p->collider_scratch, *end = b->collides ? find_rig_colliders(b, search, first) : first;
     if (p->around->used_collider_count)

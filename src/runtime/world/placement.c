@@ -39,8 +39,9 @@ static bool reserve_scratch(const tassel_world *world, void **scratch, size_t *s
 bool tassel_cluster_reserve_colliders(tassel_world *world, cluster *c, int32_t world_colliders) {
     /* The one more is where a kernel tries the next. */
     world_colliders = world_colliders > TASSEL_MAX_COLLIDERS ? TASSEL_MAX_COLLIDERS + 1 : world_colliders;
-    return reserve_scratch(world, &c->collider_scratch, &c->collider_scratch_size,
-                           (size_t)(c->collider_count + world_colliders) * world->kernels->collider_size);
+    size_t size = (size_t)(c->collider_count + world_colliders) * world->kernels->collider_size;
+    /* Never NULL, so that a kernel may work out the end of an empty list. */
+    return reserve_scratch(world, &c->collider_scratch, &c->collider_scratch_size, size ? size : 1);
 }
 
 static bool reserve_for_rig(tassel_world *world, cluster *c, const tassel_rig *rig) {

@@ -15,7 +15,7 @@ typedef struct vpatch {
 
 /* `lag` is the share of the call that is still to come. */
 INLINE void move_capsules(const cloth_call *call, float lag) {
-    for (cloth_collider *c = call->colliders; c && c < call->colliders + call->collider_count; c++) {
+    for (cloth_collider *c = call->colliders; c < call->colliders + call->collider_count; c++) {
         c->point = vec3_sub(c->to.point, vec3_scale(vec3_sub(c->to.point, c->from.point), lag));
         c->axis = vec3_sub(c->to.extent, vec3_scale(vec3_sub(c->to.extent, c->from.extent), lag));
         c->axis_inverse = 1 / (vec3_dot(c->axis, c->axis) + TINY_SQUARE);
@@ -143,7 +143,7 @@ INLINE void collide_row(const vsheet *s, int row, float lag, float part) {
                         has_node(s, row, k),
                         linked,
                         part};
-        const cloth_collider *c = s->call->colliders, *end = c ? c + s->call->collider_count : NULL;
+        const cloth_collider *c = s->call->colliders, *end = c + s->call->collider_count;
         for (vmask near = patch.present; (c = skip_far(c, end, &patch, &near)) < end; c++) {
             if (UNLIKELY(c->to.kind != KIND_ROUND))
                 collide_with_other(c, &patch, lag);

@@ -18,7 +18,7 @@ static bool is_still(const batch *b, const cloth_call *call, float seconds) {
     for (int i = 0; still && i < setup->column_count; i++)
         still = is_within(
             get_vec3(cloth_cell(setup, b->sheet, setup->columns[i].node_count - 1, LINE_SHAPE_VELOCITY, i)), most);
-    for (const cloth_collider *c = call->colliders; still && c && c < call->colliders + call->collider_count; c++)
+    for (const cloth_collider *c = call->colliders; still && c < call->colliders + call->collider_count; c++)
         still = is_within(vec3_sub(c->to.point, c->from.point), most * seconds) &&
                 is_within(vec3_sub(c->to.extent, c->from.extent), most * seconds);
     for (int32_t i = 0; still && i < call->pins.count; i++)
@@ -35,7 +35,7 @@ static float fold(float sum, quat turn, vec3 v) {
 static float landmark_of(const cloth_call *call) {
     quat turn = quat_inverse(call->anchors[0]->now.rotation);
     float sum = fold(0, turn, (vec3){0, call->setup->length * call->size, 0});
-    for (const cloth_collider *c = call->colliders; c && c < call->colliders + call->collider_count; c++) {
+    for (const cloth_collider *c = call->colliders; c < call->colliders + call->collider_count; c++) {
         float spin = c->to.kind == KIND_BOX ? fabsf(quat_mul(turn, c->to.rotation).w) : 0;
         sum += fold(fold(c->to.radius + c->taper + spin, turn, c->to.extent), turn, c->to.point);
     }

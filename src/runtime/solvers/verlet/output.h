@@ -240,7 +240,7 @@ INLINE void find_shown_colliders(vview *view, vf extent, int known) {
                               .to = 1};
     view->collider_count = known >= 0 ? known : find_colliders(view->batch, p, &search);
     lane_collider *colliders = p->collider_scratch;
-    for (lane_collider *c = colliders; c && c < colliders + view->collider_count; c++) {
+    for (lane_collider *c = colliders; c < colliders + view->collider_count; c++) {
         c->at.point = in_plane(v3_sub(c->at.point, view->root.position), view->depth);
         c->axis_inverse = axis_inverse_of(c, &c->at);
     }
