@@ -34,7 +34,7 @@ static inline tassel_status take_root(instance *inst, const tassel_root *root) {
 static inline bool bone_usable(instance *inst, const tassel_transform *t) {
     if (transforms_usable(t, 1))
         return true;
-    bool hidden = vec3_usable(t->scale) && vec3_usable(t->translation) && quat_usable(t->rotation);
+    bool hidden = transform_finite(t);
     inst->flags |= hidden ? HIDING : 0;
     return hidden;
 }

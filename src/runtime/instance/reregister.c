@@ -97,7 +97,7 @@ static void take_frames(instance *inst, const instance *old, const matching *m) 
         tassel_transform local = kept ? settled_local(old, old_slot) : instance_input(inst, slot->bone);
         inst->frames[i].now = frame_child(&inst->frames[slot->parent].now, &local);
     }
-    tassel_instance_place_colliders(inst);
+    place_colliders(inst, false);
     tassel_instance_hold_frames(inst);
 }
 

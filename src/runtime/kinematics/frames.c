@@ -1,12 +1,6 @@
 #include "frames.h"
 #include "../world/cluster.h"
 
-void tassel_instance_place_colliders(instance *inst) {
-    const rig_collider *source = instance_collider_sources(inst);
-    for (collider_frames *c = inst->colliders; c < inst->colliders + inst->collider_count; c++, source++)
-        place_collider(&c->now, &source->form, &inst->frames[source->slot].now, source->rest_size);
-}
-
 bool tassel_instance_rescue_pose(instance *inst) {
     bool rescued = false;
     for (int32_t i = transforms_usable(inst->pose, inst->bone_count) ? inst->bone_count : 0; i < inst->bone_count;

@@ -2,23 +2,13 @@
 #ifndef TASSEL_KINEMATICS_PLACE_H
 #define TASSEL_KINEMATICS_PLACE_H
 
-#include "../instance/instance.h"
 #include "../simd/simd.h"
+#include "frames.h"
 
 COLD void place_uneven_child(const instance *inst, int32_t slot) {
     const rig_slot *own = &instance_slots(inst)[slot];
     tassel_transform local = instance_input(inst, own->bone);
     inst->frames[slot].now = frame_child(&inst->frames[own->parent].now, &local);
-}
-
-INLINE void place_colliders(const instance *inst, bool advance) {
-    const rig_collider *source = instance_collider_sources(inst);
-    const slot_frames *frames = inst->frames;
-    for (collider_frames *c = inst->colliders, *end = c + inst->collider_count; c < end; c++, source++) {
-        if (advance)
-            c->before = c->now;
-        place_collider(&c->now, &source->form, &frames[source->slot].now, source->rest_size);
-    }
 }
 
 /* Sets `now`, after copying it to `before` if `advance`. Returns at least the square of the furthest that any frame

@@ -9,8 +9,7 @@ static bool is_at_rest(const instance *inst) {
     const tassel_rig *rig = inst->view.rig;
     for (int32_t i = 1; i < rig->slot_count; i++) {
         tassel_transform poses[] = {instance_input(inst, rig->slots[i].bone), rig_rest(rig, rig->slots[i].bone)};
-        const void *sent = &poses[0], *rest = &poses[1];
-        if (memcmp(sent, rest, sizeof *poses) != 0)
+        if (!same_bytes(&poses[0], &poses[1], sizeof *poses))
             return false;
     }
     return true;
@@ -25,7 +24,7 @@ static void place_part_way(instance *inst, float share) {
         local.rotation = quat_nlerp(quat_unit(rest.rotation), quat_unit(local.rotation), share);
         inst->frames[i].now = frame_child(&inst->frames[rig->slots[i].parent].now, &local);
     }
-    tassel_instance_place_colliders(inst);
+    place_colliders(inst, false);
     tassel_instance_hold_frames(inst);
 }
 
